@@ -1,0 +1,1 @@
+"""The estimator and control logic, with no clock, socket or event loop of its own."""

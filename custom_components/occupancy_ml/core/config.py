@@ -1,0 +1,67 @@
+"""What the user tells us about a zone."""
+
+from dataclasses import dataclass
+from datetime import UTC, time, tzinfo
+from enum import StrEnum
+
+from .quantities import Quantity
+
+TYPICAL_CEILING_M = 2.7
+
+
+class ZoneKind(StrEnum):
+    """How a zone is used."""
+
+    LIVING = "living"
+    BEDROOM = "bedroom"
+    OFFICE = "office"
+    MEETING = "meeting"
+    CLASSROOM = "classroom"
+    HOME = "home"  # the whole dwelling
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """One stream of readings."""
+
+    quantity: Quantity
+    name: str = ""
+    periodic: bool = False
+    """Whether silence means that it is dead. Otherwise its value holds until it changes."""
+
+    @property
+    def key(self) -> str:
+        """The source's identity in a zone, which is also its column in a recording."""
+        return f"{self.quantity}.{self.name}" if self.name else str(self.quantity)
+
+
+@dataclass(frozen=True, slots=True)
+class WeeklyHours:
+    """A daily span of local time. It runs past midnight if it ends before it starts."""
+
+    start: time
+    end: time
+    weekdays: frozenset[int] = frozenset(range(5))
+    """The days on which the span starts; Monday is 0."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ZoneConfig:
+    """A zone's settings. The defaults are those of the integration and the command line."""
+
+    kind: ZoneKind
+    sources: tuple[Source, ...]
+    time_zone: tzinfo = UTC
+    area_m2: float | None = None
+    volume_m3: float | None = None
+    capacity: int | None = None
+    usual_hours: WeeklyHours | None = None
+    in_use_hold_s: float | None = None
+    """How long `in_use` outlasts the last sign of people. None leaves it to the estimator."""
+
+    @property
+    def air_volume_m3(self) -> float | None:
+        """The stated volume, or else that of the floor area under a typical ceiling."""
+        if self.volume_m3 is None and self.area_m2 is not None:
+            return self.area_m2 * TYPICAL_CEILING_M
+        return self.volume_m3

@@ -1,0 +1,102 @@
+"""What comes out of a zone."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from .quantities import Quantity
+
+
+class Reason(StrEnum):
+    """The main ground for an estimate."""
+
+    NO_DATA = "no_data"
+    MOTION = "motion"
+    RECENT_MOTION = "recent_motion"
+    PRESENCE = "presence"
+    ACTIVITY = "activity"
+    CO2 = "co2"
+    AIR = "air"
+    LIGHT = "light"
+    SOUND = "sound"
+    POWER = "power"
+    WIFI = "wifi"
+    COUNTER = "counter"
+    TRACKER = "tracker"
+    NOT_LEFT = "not_left"
+    ASLEEP = "asleep"
+    CORRECTION = "correction"
+    LEFT = "left"
+    HOUSEHOLD_AWAY = "household_away"
+    QUIET = "quiet"
+
+    @property
+    def words(self) -> str:
+        """The reason in English."""
+        return _WORDS[self]
+
+
+_WORDS = {
+    Reason.NO_DATA: "No sensor is reporting",
+    Reason.MOTION: "Motion",
+    Reason.RECENT_MOTION: "Motion a short while ago",
+    Reason.PRESENCE: "A presence sensor is on",
+    Reason.ACTIVITY: "A door, window or switch was used",
+    Reason.CO2: "Someone is breathing out CO2",
+    Reason.AIR: "The air is as it is when people are here",
+    Reason.LIGHT: "The lights are on",
+    Reason.SOUND: "It is louder than when empty",
+    Reason.POWER: "Equipment is in use",
+    Reason.WIFI: "More devices are on Wi-Fi",
+    Reason.COUNTER: "The people counter says so",
+    Reason.TRACKER: "A phone is at home",
+    Reason.NOT_LEFT: "Nobody has left since the last activity",
+    Reason.ASLEEP: "Someone is probably asleep",
+    Reason.CORRECTION: "You said so",
+    Reason.LEFT: "Nothing has stirred since the door was used",
+    Reason.HOUSEHOLD_AWAY: "The household is away",
+    Reason.QUIET: "No sign of anyone",
+}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Estimate:
+    """Who is in a zone. With no usable input every figure is None: unknown is not empty."""
+
+    reason: Reason
+    probability: float | None = None
+    occupied: bool | None = None
+    """Quick, for lights."""
+    in_use: bool | None = None
+    """Slow, for heating."""
+    count: int | None = None
+    count_low: int | None = None
+    count_high: int | None = None
+    """With `count_low`, an 80 % range."""
+    source: str | None = None
+    """The key of the source behind the reason, if one stands out."""
+
+
+UNKNOWN = Estimate(reason=Reason.NO_DATA)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Evidence:
+    """What one source says now."""
+
+    source: str
+    reporting: bool
+    log_odds: float
+    """Above 0 speaks for someone being here."""
+    trust: float
+    """From 0, ignored, to 1."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Explanation:
+    """Why a zone believes what it does, and how it could do better."""
+
+    evidence: tuple[Evidence, ...]
+    learned: float
+    """How far learning has come, from 0 to 1."""
+    most_helpful: Quantity | None
+    """The kind of sensor that it would help most to add."""

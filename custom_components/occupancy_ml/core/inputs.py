@@ -1,0 +1,91 @@
+"""The latest usable reading of each source."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from math import inf
+from typing import Any
+
+from .config import Source
+from .quantities import Quantity
+
+MISSED_INTERVALS = 3
+# Until a source has shown its rhythm, allow for the slowest in common use (LoRaWAN).
+FIRST_INTERVAL_S = 1200.0
+# Under a minute, a Wi-Fi reconnection would count as an outage.
+SHORTEST_INTERVAL_S = 60.0
+# Zigbee sensors report at least hourly; a longer gap is an outage and no rhythm.
+LONGEST_INTERVAL_S = 3600.0
+BURST_S = 1.0
+GAPS_KEPT = 16
+GAPS_NEEDED = 3
+
+
+@dataclass(slots=True)
+class Channel:
+    """One source's latest reading and, if it is periodic, its rhythm."""
+
+    source: Source
+    value: float | None = None
+    heard_at: float | None = None
+    gaps_s: list[float] = field(default_factory=list)
+
+    def accept(self, value: float, now: float) -> None:
+        """Take a possible reading."""
+        if self.source.periodic and self.heard_at is not None and now - self.heard_at >= BURST_S:
+            self.gaps_s.append(min(now - self.heard_at, LONGEST_INTERVAL_S))
+            del self.gaps_s[:-GAPS_KEPT]
+        self.value, self.heard_at = value, now
+
+    @property
+    def stale_at(self) -> float:
+        """When silence will have made the reading stale."""
+        if not self.source.periodic or self.heard_at is None:
+            return inf
+        interval_s = FIRST_INTERVAL_S
+        if len(self.gaps_s) >= GAPS_NEEDED:
+            # The second longest: one outage is no rhythm, but a sensor that reports on change
+            # has long gaps again and again.
+            interval_s = max(sorted(self.gaps_s)[-2], SHORTEST_INTERVAL_S)
+        return self.heard_at + MISSED_INTERVALS * interval_s
+
+
+class Inputs:
+    """Drops impossible and stale readings, so that nothing downstream sees them."""
+
+    def __init__(self, sources: Iterable[Source]) -> None:
+        self.channels = {source.key: Channel(source) for source in sources}
+
+    def observe(self, key: str, value: float | None, now: float) -> Channel:
+        """Take a reading. An impossible one says that the sensor is not working."""
+        channel = self.channels[key]
+        if value is not None and channel.source.quantity.is_possible(value):
+            channel.accept(value, now)
+        else:
+            channel.value = None
+        return channel
+
+    def expire(self, now: float) -> None:
+        """Forget the readings of periodic sources that have gone silent."""
+        for channel in self.channels.values():
+            if channel.value is not None and now > channel.stale_at:
+                channel.value = None
+
+    def values(self, quantity: Quantity) -> Iterator[float]:
+        """Yield the usable readings of a quantity."""
+        for channel in self.channels.values():
+            if channel.source.quantity is quantity and channel.value is not None:
+                yield channel.value
+
+    def to_state(self) -> dict[str, Any]:
+        """Return plain data for `restore`."""
+        return {
+            key: {"value": c.value, "heard_at": c.heard_at, "gaps_s": list(c.gaps_s)}
+            for key, c in self.channels.items()
+        }
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        """Take up the saved state of those sources that are still configured."""
+        for key in self.channels.keys() & state.keys():
+            channel, saved = self.channels[key], state[key]
+            channel.value, channel.heard_at = saved["value"], saved["heard_at"]
+            channel.gaps_s = list(saved["gaps_s"])

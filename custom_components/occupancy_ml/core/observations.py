@@ -1,0 +1,32 @@
+"""What goes into a zone. Times are seconds since the Unix epoch."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Observation:
+    """One reading, in the unit of its source's quantity."""
+
+    time: float
+    source: str
+    """The source's key."""
+    value: float | None
+    """None says that the source is unavailable."""
+
+
+@dataclass(frozen=True, slots=True)
+class Period:
+    """A span of time, such as a lesson."""
+
+    start: float
+    end: float
+
+
+@dataclass(frozen=True, slots=True)
+class Correction:
+    """What a user says is true: at `time`, or else over an earlier period."""
+
+    time: float
+    occupied: bool
+    count: int | None = None
+    period: Period | None = None

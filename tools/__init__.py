@@ -1,0 +1,1 @@
+"""Offline tools: the command line, simulations, benchmarks and the demo."""
