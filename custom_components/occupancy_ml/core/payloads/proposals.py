@@ -1,0 +1,103 @@
+"""Lists the fields of a message and proposes what each measures."""
+
+from dataclasses import dataclass
+
+from ..quantities import Quantity
+from ..units import standard_spelling, units_of
+from .envelopes import CLOSED_KEY
+from .fields import Field
+from .message import Entry, FieldPath, Message
+from .names import meaning, plain_name
+
+# A 32-channel e-nose with a full set of other sensors has about 50 fields.
+MAX_FIELDS = 100
+# Real names are under 60 characters; this bounds the time that matching one can take.
+MAX_NAME_CHARS = 200
+# No room is this hot in degrees Celsius.
+FAHRENHEIT_RANGE = (50, 110)
+
+# Where a device sends both, the first is only a rougher copy of the second.
+_SUPERSEDED = {
+    "pm02": "pm02Compensated",
+    "atmp": "atmpCompensated",
+    "rhum": "rhumCompensated",
+    "tvocRaw": "tvocIndex",
+    "illuminance": "illuminance_lux",
+}
+_OUTDOORS = {
+    Quantity.CO2: Quantity.OUTDOOR_CO2,
+    Quantity.TEMPERATURE: Quantity.OUTDOOR_TEMPERATURE,
+    Quantity.PM25: Quantity.OUTDOOR_PM25,
+}
+_NAMELESS = frozenset({"", "state", "value"})
+
+
+@dataclass(frozen=True, slots=True)
+class Heard:
+    """A number or on/off state in a message, in the payload's own unit."""
+
+    path: FieldPath
+    value: float
+    proposal: Field | None
+
+
+def survey(topic: str, message: Message) -> list[Heard]:
+    """Return the fields that hold a number or an on/off state. Past the limit, known ones win."""
+    heard = [
+        Heard(path, float(entry.value), _propose(topic, path, entry, message))
+        for path, entry in message.entries.items()
+        if entry.value is not None and _can_be_shown(path)
+    ]
+    if len(heard) > MAX_FIELDS:
+        heard.sort(key=lambda field: field.proposal is None)
+    return heard[:MAX_FIELDS]
+
+
+def _can_be_shown(path: FieldPath) -> bool:
+    text = "".join(path)
+    return len(text) <= MAX_NAME_CHARS and text.isprintable()
+
+
+def _propose(topic: str, path: FieldPath, entry: Entry, message: Message) -> Field | None:
+    if path and (*path[:-1], _SUPERSEDED.get(path[-1])) in message.entries:
+        return None
+    topic = topic[-MAX_NAME_CHARS:]
+    name = plain_name(path)
+    if name in _NAMELESS:
+        name = plain_name([level for level in topic.split("/") if level not in _NAMELESS][-1:])
+        if name == CLOSED_KEY:
+            return None  # makers disagree on whether a bare "true" is open
+    candidates, unit = meaning(name)
+    if entry.unit:
+        unit = standard_spelling(entry.unit) or entry.unit
+    quantity = _by_unit(candidates, unit)
+    if quantity is None or not _suits(entry, quantity):
+        return None
+    quantity = _by_place(quantity, plain_name([topic, name]).split("_"))
+    return quantity and Field(path, quantity, _foreign_unit(quantity, unit, entry))
+
+
+def _by_unit(candidates: tuple[Quantity, ...], unit: str | None) -> Quantity | None:
+    """Return the only candidate that fits the unit. A quantity without units fits any."""
+    if unit is not None:
+        measured = tuple(quantity for quantity in candidates if unit in units_of(quantity))
+        candidates = measured or tuple(each for each in candidates if not units_of(each))
+    return candidates[0] if len(candidates) == 1 else None
+
+
+def _suits(entry: Entry, quantity: Quantity) -> bool:
+    return entry.value in (0, 1) if quantity.is_binary else not isinstance(entry.value, bool)
+
+
+def _by_place(quantity: Quantity, words: list[str]) -> Quantity | None:
+    if quantity is Quantity.DOOR:
+        return Quantity.WINDOW if "window" in words else quantity
+    return _OUTDOORS.get(quantity) if "outdoor" in words or "outside" in words else quantity
+
+
+def _foreign_unit(quantity: Quantity, unit: str | None, entry: Entry) -> str | None:
+    units = units_of(quantity)
+    coolest, warmest = FAHRENHEIT_RANGE
+    if unit is None and "°F" in units and coolest < (entry.value or 0) <= warmest:
+        return "°F"
+    return unit if unit in units[1:] else None
