@@ -70,6 +70,14 @@ class Inputs:
             if channel.value is not None and now > channel.stale_at:
                 channel.value = None
 
+    def resume(self, gap_s: float, *, keep: bool) -> None:
+        """Pass over a time in which we were not listening, which is no fault of any source."""
+        for channel in self.channels.values():
+            if channel.heard_at is not None:
+                channel.heard_at += gap_s
+            if not keep:
+                channel.value = None
+
     def values(self, quantity: Quantity) -> Iterator[float]:
         """Yield the usable readings of a quantity."""
         for channel in self.channels.values():
