@@ -74,7 +74,7 @@ def _propose(topic: str, path: FieldPath, entry: Entry, message: Message) -> Fie
     if quantity is None or not _suits(entry, quantity):
         return None
     quantity = _by_place(quantity, plain_name([topic, name]).split("_"))
-    return quantity and Field(path, quantity, _foreign_unit(quantity, unit, entry))
+    return Field(path, quantity, _foreign_unit(quantity, unit, entry)) if quantity else None
 
 
 def _by_unit(candidates: tuple[Quantity, ...], unit: str | None) -> Quantity | None:

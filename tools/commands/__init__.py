@@ -1,0 +1,1 @@
+"""The subcommands of `occupancy-ml`, one module each."""

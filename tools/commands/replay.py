@@ -1,0 +1,114 @@
+"""Estimate occupancy and air quality for each row of a recording."""
+
+import csv
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+from datetime import datetime, tzinfo
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tqdm import tqdm
+
+from occupancy_ml.errors import OccupancyError
+
+from ..output import check_distinct, whole_file
+from ..recording import FileError, Recording, read_labels, read_recording, read_zone_file
+from ..replay import Step, replay
+
+if TYPE_CHECKING:
+    from ..plot import Plot
+
+COLUMNS = (
+    "time",
+    "occupied",
+    "in_use",
+    "probability",
+    "count",
+    "count.low",
+    "count.high",
+    "reason",
+    "air_quality",
+)
+# A run that is over sooner needs no progress bar.
+PROGRESS_AFTER_S = 0.5
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    """Declare the command's arguments."""
+    add = parser.add_argument
+    add("recording", type=Path, help="a CSV recording, or a download from the History panel")
+    add("--zone", type=Path, required=True, metavar="ZONE.toml", help="the zone's settings")
+    add("--labels", type=Path, metavar="LABELS.csv", help="corrections, each at its own time")
+    add("--out", type=Path, required=True, metavar="OUT.csv", help="where to write the estimates")
+    add("--plot", type=Path, metavar="FILE", help="draw signals and estimate (PNG, SVG or PDF)")
+
+
+def run(arguments: Namespace) -> Sequence[str]:
+    """Replay the recording, and return notes on what was left out."""
+    check_distinct(
+        outputs=(arguments.out, arguments.plot),
+        inputs=(arguments.recording, arguments.zone, arguments.labels),
+    )
+    zone = read_zone_file(arguments.zone)
+    recording = read_recording(arguments.recording, zone)
+    corrections = read_labels(arguments.labels, zone) if arguments.labels else []
+    steps = _with_progress(
+        replay(recording.config, recording.rows, corrections), arguments.recording
+    )
+    with ExitStack() as outputs:
+        table_path = outputs.enter_context(whole_file(arguments.out))
+        if arguments.plot:
+            plot = _new_plot(arguments.plot, recording, zone.name)
+            plot_path = outputs.enter_context(whole_file(arguments.plot))
+            steps = plot.following(steps)
+        if not _write(steps, table_path, zone.config.time_zone):
+            raise FileError(arguments.recording, "has no rows under its header")
+        if arguments.plot:
+            plot.save(plot_path)
+    return recording.notes
+
+
+def _new_plot(path: Path, recording: Recording, title: str) -> "Plot":
+    try:
+        from ..plot import FORMATS, Plot  # noqa: PLC0415 - matplotlib is optional, and slow to load
+    except ModuleNotFoundError:
+        raise OccupancyError("--plot needs matplotlib: pip install matplotlib") from None
+    if path.suffix.lower() not in FORMATS:
+        raise FileError(path, f"a plot's name must end in one of {', '.join(FORMATS)}")
+    return Plot(recording.config, title)
+
+
+def _with_progress(steps: Iterable[Step], recording: Path) -> Iterable[Step]:
+    if not sys.stderr.isatty():
+        return steps
+    with recording.open("rb") as file:
+        rows = sum(1 for _ in file) - 1
+    return tqdm(steps, total=rows, unit=" rows", delay=PROGRESS_AFTER_S, leave=False)
+
+
+def _write(steps: Iterable[Step], path: Path, time_zone: tzinfo) -> int:
+    written = 0
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(COLUMNS)
+        for step in steps:
+            writer.writerow(_cells(step, time_zone))
+            written += 1
+    return written
+
+
+def _cells(step: Step, time_zone: tzinfo) -> tuple[object, ...]:
+    estimate = step.estimate
+    return (
+        datetime.fromtimestamp(step.row.time, time_zone).isoformat(),
+        None if estimate.occupied is None else int(estimate.occupied),
+        None if estimate.in_use is None else int(estimate.in_use),
+        None if estimate.probability is None else f"{estimate.probability:.4f}",
+        estimate.count,
+        estimate.count_low,
+        estimate.count_high,
+        estimate.reason.words,
+        step.air.grade,
+    )

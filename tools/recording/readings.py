@@ -1,0 +1,88 @@
+"""A recording: a `time` column, then a column for each sensor."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from occupancy_ml.config import Source
+from occupancy_ml.observations import Observation
+from occupancy_ml.quantities import Quantity
+
+from .errors import FileError, quoted
+from .history import is_history, read_history
+from .rows import Recording, Row
+from .sensors import Sensor
+from .table import Table
+from .times import Times
+from .values import Numbers
+from .zone_file import Role, ZoneFile
+
+# Fewer steps back than this are late rows, however short the file.
+REVERSED_STEPS = 5
+
+_QUANTITIES = {str(quantity): quantity for quantity in Quantity}
+
+
+def read_recording(path: Path, zone: ZoneFile) -> Recording:
+    """Open a recording, or a download from Home Assistant's History panel."""
+
+    def is_header(columns: list[str]) -> bool:
+        has_sensor = any(_meaning(column, zone) for column in columns)
+        return is_history(columns) or ("time" in columns and has_sensor)
+
+    table = Table(path, is_header, "a 'time' column and a sensor column such as co2_ppm or motion")
+    if is_history(table.columns):
+        return read_history(table, zone)
+
+    meanings = {
+        table.index(column): meaning
+        for column in table.columns
+        if (meaning := _meaning(column, zone))
+    }
+    numbers = Numbers(table, list(meanings))
+    sensors = {
+        position: Sensor(
+            Source(role.quantity, name, periodic=not role.quantity.is_binary), role.unit, numbers
+        )
+        for position, (role, name) in meanings.items()
+    }
+    notes = tuple(
+        f"{path}: left out the column {quoted(column)}, which names no quantity"
+        for position, column in enumerate(table.columns)
+        if column not in ("time", "") and position not in sensors
+    )
+    config = replace(zone.config, sources=tuple(sensor.source for sensor in sensors.values()))
+    return Recording(config, _oldest_first(_rows(table, zone, sensors), path), notes)
+
+
+def _meaning(column: str, zone: ZoneFile) -> tuple[Role, str] | None:
+    """Return a column's role, and the name that tells it from others in that role."""
+    if column in zone.roles:
+        return zone.roles[column], column
+    quantity, _, name = column.partition(".")
+    return (Role(_QUANTITIES[quantity]), name) if quantity in _QUANTITIES else None
+
+
+def _rows(table: Table, zone: ZoneFile, sensors: dict[int, Sensor]) -> Iterator[Row]:
+    time_position = table.index("time")
+    times = Times(table, time_position, zone)
+    readers = [(position, each.source.key, each.reading) for position, each in sensors.items()]
+    for line, cells in table.rows():
+        time = table.parse(times.seconds, line, cells, time_position)
+        observations = [
+            Observation(time, key, table.parse(reading, line, cells, position))
+            for position, key, reading in readers
+            if cells[position]
+        ]
+        yield Row(time, tuple(observations))
+
+
+def _oldest_first(rows: Iterator[Row], path: Path) -> Iterator[Row]:
+    """Pass rows on, and refuse a file that runs backwards: a zone would stand still in it."""
+    previous, net_steps_back = 0.0, 1
+    for row in rows:
+        net_steps_back += (row.time < previous) - (row.time > previous)
+        if net_steps_back >= REVERSED_STEPS:
+            raise FileError(path, "the newest rows come first; sort it by time, oldest first")
+        previous = row.time
+        yield row

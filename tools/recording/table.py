@@ -1,0 +1,105 @@
+"""A CSV file: its header, wherever that is, and its rows."""
+
+import csv
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import TypeVar
+
+from .errors import FileError, quoted
+
+DELIMITERS = ",;\t|"
+# Room for a title and a block of notes.
+MAX_LINES_ABOVE_HEADER = 100
+# A thousand sensors fit in a tenth of this.
+MAX_LINE_CHARS = 100_000
+
+T = TypeVar("T")
+
+
+def column_name(heading: str) -> str:
+    """Return a heading as it is matched: "CO2 ppm" is "co2_ppm"."""
+    return re.sub(r"[\s_-]+", "_", heading.strip().casefold())
+
+
+class Table:
+    """Streams a CSV file from the top each time that its rows are asked for."""
+
+    def __init__(self, path: Path, is_header: Callable[[list[str]], bool], needs: str) -> None:
+        """Find the first line that `is_header` accepts, or else say what the file `needs`."""
+        self.path = path
+        if path.exists() and not path.is_file():
+            raise FileError(path, "not a regular file")
+        self._header_line, self.delimiter, self.columns = self._find_header(is_header, needs)
+
+    def _find_header(
+        self, is_header: Callable[[list[str]], bool], needs: str
+    ) -> tuple[int, str, list[str]]:
+        for number, line in enumerate(islice(self._lines(), MAX_LINES_ABOVE_HEADER + 1), 1):
+            for delimiter in DELIMITERS:
+                headings = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+                if is_header(columns := [column_name(heading) for heading in headings]):
+                    return number, delimiter, columns
+        raise FileError(self.path, f"found no header line with {needs}")
+
+    def _lines(self) -> Iterator[str]:
+        with self.path.open(encoding="utf-8-sig") as file:
+            try:
+                for number, line in enumerate(iter(partial(file.readline, MAX_LINE_CHARS), ""), 1):
+                    if len(line) == MAX_LINE_CHARS:
+                        raise self.error(number, f"longer than {MAX_LINE_CHARS} characters")
+                    yield line
+            except UnicodeDecodeError:
+                raise FileError(self.path, "not UTF-8 text; save it as CSV UTF-8") from None
+
+    def index(self, column: str) -> int:
+        """Return the position of a column, which must appear only once."""
+        if self.columns.count(column) > 1:
+            raise self.error(self._header_line, f"the column {quoted(column)} appears twice")
+        return self.columns.index(column)
+
+    def rows(self) -> Iterator[tuple[int, list[str]]]:
+        """Yield each row's line number and cells, as many as there are columns."""
+        reader = csv.reader(
+            islice(self._lines(), self._header_line, None),
+            delimiter=self.delimiter,
+            skipinitialspace=True,
+        )
+        width, line = len(self.columns), self._header_line
+        try:
+            for raw in reader:
+                line += 1
+                if line != self._header_line + reader.line_num:
+                    raise self.error(line, "a quote is not closed on this line")
+                cells = [cell.strip() for cell in raw]
+                if not self._is_data(cells):
+                    continue
+                if any(cells[width:]):
+                    raise self.error(line, f"{len(cells)} cells under {width} headings")
+                yield line, cells + [""] * (width - len(cells))
+        except csv.Error:
+            raise self.error(line + 1, "a quote is not closed on this line") from None
+
+    def _is_data(self, cells: list[str]) -> bool:
+        if not any(cells) or cells[0].startswith("#"):
+            return False
+        # Files that were joined end to end repeat their header.
+        return not (cells[0][:1].isalpha() and [column_name(c) for c in cells] == self.columns)
+
+    def cells(self, positions: Sequence[int]) -> Iterator[str]:
+        """Yield every cell of some columns."""
+        return (cells[position] for _, cells in self.rows() for position in positions)
+
+    def parse(self, parser: Callable[[str], T], line: int, cells: list[str], position: int) -> T:
+        """Parse one cell, and turn a ValueError into an error that says where it is."""
+        try:
+            return parser(cells[position])
+        except ValueError as error:
+            place = f"line {line}, column {quoted(self.columns[position])}"
+            raise FileError(self.path, f"{quoted(cells[position])} {error}", place) from None
+
+    def error(self, line: int, cause: str) -> FileError:
+        """Return an error about a line."""
+        return FileError(self.path, cause, f"line {line}")

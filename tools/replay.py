@@ -1,0 +1,39 @@
+"""Runs a zone over recorded rows, as Home Assistant runs it over live ones."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from operator import attrgetter
+
+from occupancy_ml.air.quality import AirQuality
+from occupancy_ml.config import ZoneConfig
+from occupancy_ml.estimate import Estimate
+from occupancy_ml.observations import Correction
+from occupancy_ml.zone import Zone
+
+from .recording import Row
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """A row, and what the zone made of everything up to it."""
+
+    row: Row
+    estimate: Estimate
+    air: AirQuality
+
+
+def replay(
+    config: ZoneConfig, rows: Iterable[Row], corrections: Iterable[Correction] = ()
+) -> Iterator[Step]:
+    """Yield a step for each row. Each correction is applied at its own time."""
+    zone = Zone(config)
+    waiting = deque(sorted(corrections, key=attrgetter("time")))
+    for row in rows:
+        while waiting and waiting[0].time < row.time:
+            zone.correct(waiting.popleft())
+        for observation in row.observations:
+            zone.observe(observation)
+        while waiting and waiting[0].time == row.time:
+            zone.correct(waiting.popleft())
+        yield Step(row, zone.advance(row.time), zone.air)
