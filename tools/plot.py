@@ -1,7 +1,7 @@
 """Draws a replay: the estimate on top, then each kind of signal."""
 
 from collections.abc import Iterable, Iterator
-from math import nan
+from math import inf, nan
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from occupancy_ml.config import Source, ZoneConfig
+from occupancy_ml.inputs import LONGEST_INTERVAL_S
 from occupancy_ml.quantities import Quantity
 
 from .replay import Step
@@ -32,11 +33,15 @@ _ESTIMATES = ("probability", "count", "count_low", "count_high", "occupied", "in
 class Trace:
     """A line of any length in bounded memory, which keeps its peaks and gaps."""
 
-    def __init__(self) -> None:
+    def __init__(self, hold_s: float) -> None:
+        """Start a line that breaks where no point comes for `hold_s`."""
+        self._hold_s = hold_s
         self._points: list[tuple[float, float]] = []
 
     def add(self, time: float, value: float | None) -> None:
         """Add a point. None is a gap."""
+        if self._points and (held_until := self._points[-1][0] + self._hold_s) < time:
+            self._points.append((held_until, nan))
         self._points.append((time, nan if value is None else value))
         if len(self._points) > MAX_POINTS:
             self._thin()
@@ -55,8 +60,8 @@ class Trace:
 
     def until(self, end: float) -> tuple[NDArray[np.datetime64], NDArray[np.float64]]:
         """Return times and values, with the last value held until `end`."""
-        last = self._points[-1][1] if self._points else nan
-        times, values = np.array([*self._points, (end, last)]).T
+        last_time, last = self._points[-1] if self._points else (end, nan)
+        times, values = np.array([*self._points, (min(end, last_time + self._hold_s), last)]).T
         return (times * 1000).astype("datetime64[ms]"), values
 
 
@@ -66,7 +71,9 @@ class Plot:
     def __init__(self, config: ZoneConfig, title: str) -> None:
         self._config, self._title = config, title
         self._sources = {source.key: source for source in config.sources}
-        self._traces = {key: Trace() for key in (*_ESTIMATES, *self._sources)}
+        holds_s = {s.key: LONGEST_INTERVAL_S if s.periodic else inf for s in config.sources}
+        holds_s |= dict.fromkeys(_ESTIMATES, min(holds_s.values(), default=inf))
+        self._traces = {key: Trace(hold_s) for key, hold_s in holds_s.items()}
         self._now = 0.0
 
     def following(self, steps: Iterable[Step]) -> Iterator[Step]:
@@ -114,6 +121,9 @@ class Plot:
             # Unknown is a half-height grey bar, so that it is never taken for empty.
             for height, fill in ((np.isnan(values) * 0.2, "0.8"), ((values == 1) * 0.4, colour)):
                 panel.fill_between(times, lane - height, lane + height, step="post", fc=fill)
+            # A pulse that is narrower than a pixel would not show as a bar.
+            starts = times[1:][(values[1:] == 1) & (values[:-1] != 1)]
+            panel.vlines(starts, lane - 0.4, lane + 0.4, colors=colour, linewidth=0.5)
         panel.set_yticks(range(len(keys)), keys)
         panel.invert_yaxis()
 

@@ -1,12 +1,15 @@
 """The CSV that Home Assistant's History panel downloads: one state change on each row."""
 
 import sqlite3
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
 
 from occupancy_ml.config import Source
 from occupancy_ml.observations import Observation
+from occupancy_ml.quantities import Quantity
+from occupancy_ml.states import NO_READING
 
 from .errors import FileError, quoted
 from .rows import Recording, Row
@@ -16,19 +19,14 @@ from .times import Times
 from .values import Numbers
 from .zone_file import ZoneFile
 
-COLUMNS = ("entity_id", "state", "last_changed")
+HISTORY_COLUMNS = ("entity_id", "state", "last_changed")
 
-_Change = tuple[float, str | None, float | None]
-
-
-def is_history(columns: list[str]) -> bool:
-    """Return whether a header is that of a History download."""
-    return all(column in columns for column in COLUMNS)
+_Change = tuple[float, str | None, float | str | None]
 
 
 def read_history(table: Table, zone: ZoneFile) -> Recording:
     """Read the entities to which the zone file gives a role. Others only move the clock."""
-    entity_position, state_position, _ = map(table.index, COLUMNS)
+    entity_position, state_position, _ = map(table.index, HISTORY_COLUMNS)
     names = {cell: column_name(cell) for cell in dict.fromkeys(table.cells([entity_position]))}
     present = dict.fromkeys(names.values())
     numbers = Numbers(table, [state_position])
@@ -37,8 +35,8 @@ def read_history(table: Table, zone: ZoneFile) -> Recording:
         for entity, role in zone.roles.items()
         if entity in present
     }
-    if not sensors:
-        example = quoted(next(iter(present), "sensor.office_co2"))
+    if present and not sensors:
+        example = quoted(next(iter(present)))
         raise FileError(
             table.path,
             "none of its entities has a role; under [entities] in the zone file, add lines such "
@@ -55,24 +53,41 @@ def read_history(table: Table, zone: ZoneFile) -> Recording:
     ]
     config = replace(zone.config, sources=tuple(sensor.source for sensor in sensors.values()))
     by_cell = {cell: sensors[name] for cell, name in names.items() if name in sensors}
-    return Recording(config, _by_time(_changes(table, zone, by_cell)), tuple(notes))
+    return Recording(config, _rows(_by_time(_changes(table, zone, by_cell))), tuple(notes))
 
 
 def _changes(table: Table, zone: ZoneFile, sensors: dict[str, Sensor]) -> Iterator[_Change]:
-    entity_position, state_position, time_position = map(table.index, COLUMNS)
+    entity_position, state_position, time_position = map(table.index, HISTORY_COLUMNS)
     times = Times(table, time_position, zone)
     for line, cells in table.rows():
         time = table.parse(times.seconds, line, cells, time_position)
-        if (sensor := sensors.get(cells[entity_position])) and cells[state_position]:
-            yield time, sensor.source.key, table.parse(sensor.reading, line, cells, state_position)
-        else:
+        sensor, state = sensors.get(cells[entity_position]), cells[state_position].lower()
+        if not (sensor and state):
             yield time, None, None
+        elif sensor.source.quantity is Quantity.ACTIVITY:
+            yield time, sensor.source.key, None if state in NO_READING else state
+        else:
+            yield time, sensor.source.key, table.parse(sensor.reading, line, cells, state_position)
 
 
-def _by_time(changes: Iterable[_Change]) -> Iterator[Row]:
+def _by_time(changes: Iterable[_Change]) -> Iterator[_Change]:
     """Sort a download, which lists one entity after another. SQLite spills to disk if need be."""
     with closing(sqlite3.connect("")) as store:
         store.execute("CREATE TABLE changes (time, source, value)")
         store.executemany("INSERT INTO changes VALUES (?, ?, ?)", changes)
-        for time, source, value in store.execute("SELECT * FROM changes ORDER BY time, rowid"):
-            yield Row(time, (Observation(time, source, value),) if source else ())
+        yield from store.execute("SELECT * FROM changes ORDER BY time, rowid")
+
+
+def _rows(changes: Iterable[_Change]) -> Iterator[Row]:
+    """Make rows. An activity's state may be any text, so its value flips when that changes."""
+    states: dict[str, float | str | None] = {}
+    flipped: dict[str, bool] = defaultdict(bool)
+    for time, source, state in changes:
+        if source is None:
+            yield Row(time)
+            continue
+        if isinstance(state, str):
+            flipped[source] ^= states.get(source) not in (None, state)
+        states[source] = state
+        value = float(flipped[source]) if isinstance(state, str) else state
+        yield Row(time, (Observation(time, source, value),))

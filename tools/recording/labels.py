@@ -7,7 +7,7 @@ from pathlib import Path
 from occupancy_ml.observations import Correction
 from occupancy_ml.quantities import Quantity
 
-from .table import Table
+from .table import Table, absent
 from .times import Times
 from .values import Numbers
 from .zone_file import ZoneFile
@@ -15,11 +15,7 @@ from .zone_file import ZoneFile
 
 def read_labels(path: Path, zone: ZoneFile) -> list[Correction]:
     """Return the labels as corrections, oldest first. A row that says nothing is skipped."""
-    table = Table(
-        path,
-        lambda columns: "time" in columns and ("occupied" in columns or "count" in columns),
-        "a 'time' column and an 'occupied' or 'count' column",
-    )
+    table = Table(path, _lacks)
     time_position = table.index("time")
     times = Times(table, time_position, zone)
     positions = {name: table.index(name) for name in _PARSERS if name in table.columns}
@@ -40,6 +36,11 @@ def read_labels(path: Path, zone: ZoneFile) -> list[Correction]:
         elif occupied is not None:
             corrections.append(Correction(time, bool(occupied)))
     return sorted(corrections, key=attrgetter("time"))
+
+
+def _lacks(columns: list[str]) -> list[str]:
+    has_label = any(name in columns for name in _PARSERS)
+    return absent(["time"], columns) + ([] if has_label else ["'occupied' or 'count' column"])
 
 
 def _occupied(numbers: Numbers, cell: str) -> int | None:

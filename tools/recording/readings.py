@@ -9,10 +9,10 @@ from occupancy_ml.observations import Observation
 from occupancy_ml.quantities import Quantity
 
 from .errors import FileError, quoted
-from .history import is_history, read_history
+from .history import HISTORY_COLUMNS, read_history
 from .rows import Recording, Row
 from .sensors import Sensor
-from .table import Table
+from .table import Table, absent
 from .times import Times
 from .values import Numbers
 from .zone_file import Role, ZoneFile
@@ -26,17 +26,18 @@ _QUANTITIES = {str(quantity): quantity for quantity in Quantity}
 def read_recording(path: Path, zone: ZoneFile) -> Recording:
     """Open a recording, or a download from Home Assistant's History panel."""
 
-    def is_header(columns: list[str]) -> bool:
+    def lacks(columns: list[str]) -> list[str]:
         has_sensor = any(_meaning(column, zone) for column in columns)
-        return is_history(columns) or ("time" in columns and has_sensor)
+        sensor = [] if has_sensor else ["sensor column, such as 'co2_ppm' or 'motion.desk'"]
+        return min(absent(["time"], columns) + sensor, absent(HISTORY_COLUMNS, columns), key=len)
 
-    table = Table(path, is_header, "a 'time' column and a sensor column such as co2_ppm or motion")
-    if is_history(table.columns):
+    table = Table(path, lacks)
+    if not absent(HISTORY_COLUMNS, table.columns):
         return read_history(table, zone)
 
     meanings = {
         table.index(column): meaning
-        for column in table.columns
+        for column in sorted(table.columns)  # so that their order cannot change a result
         if (meaning := _meaning(column, zone))
     }
     numbers = Numbers(table, list(meanings))

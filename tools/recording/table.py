@@ -24,25 +24,31 @@ def column_name(heading: str) -> str:
     return re.sub(r"[\s_-]+", "_", heading.strip().casefold())
 
 
+def absent(needed: Sequence[str], columns: Sequence[str]) -> list[str]:
+    """Name the needed columns that a header lacks."""
+    return [f"{quoted(column)} column" for column in needed if column not in columns]
+
+
 class Table:
     """Streams a CSV file from the top each time that its rows are asked for."""
 
-    def __init__(self, path: Path, is_header: Callable[[list[str]], bool], needs: str) -> None:
-        """Find the first line that `is_header` accepts, or else say what the file `needs`."""
+    def __init__(self, path: Path, lacks: Callable[[list[str]], list[str]]) -> None:
+        """Find the header: the first line whose columns `lacks` finds nothing missing from."""
         self.path = path
         if path.exists() and not path.is_file():
             raise FileError(path, "not a regular file")
-        self._header_line, self.delimiter, self.columns = self._find_header(is_header, needs)
+        self._header_line, self.delimiter, self.columns = self._find_header(lacks)
 
-    def _find_header(
-        self, is_header: Callable[[list[str]], bool], needs: str
-    ) -> tuple[int, str, list[str]]:
+    def _find_header(self, lacks: Callable[[list[str]], list[str]]) -> tuple[int, str, list[str]]:
+        fewest = lacks([])
         for number, line in enumerate(islice(self._lines(), MAX_LINES_ABOVE_HEADER + 1), 1):
             for delimiter in DELIMITERS:
                 headings = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-                if is_header(columns := [column_name(heading) for heading in headings]):
+                columns = [column_name(heading) for heading in headings]
+                if not (missing := lacks(columns)):
                     return number, delimiter, columns
-        raise FileError(self.path, f"found no header line with {needs}")
+                fewest = min(fewest, missing, key=len)
+        raise FileError(self.path, f"has no {' and no '.join(fewest)}")
 
     def _lines(self) -> Iterator[str]:
         with self.path.open(encoding="utf-8-sig") as file:
@@ -83,7 +89,7 @@ class Table:
             raise self.error(line + 1, "a quote is not closed on this line") from None
 
     def _is_data(self, cells: list[str]) -> bool:
-        if not any(cells) or cells[0].startswith("#"):
+        if not any(cells) or cells[0].startswith("# "):
             return False
         # Files that were joined end to end repeat their header.
         return not (cells[0][:1].isalpha() and [column_name(c) for c in cells] == self.columns)

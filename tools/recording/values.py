@@ -12,7 +12,7 @@ from .table import Table
 _MARKS = re.compile(r"[.,]")
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,'\u2019\s])\d{3}(\1\d{3})*((?!\1)[.,]\d+)?")
-_DECIMAL = re.compile(r"[-+]?\d*[.,]\d+")
+_DECIMAL = re.compile(r"[^.]*\.\d+|[^,]*,\d+")
 _USUAL_MARK = {",": ".", ";": ","}
 
 
@@ -48,20 +48,20 @@ class Numbers:
 
     def _is_decimal_mark(self, mark: str) -> bool:
         """Decide a number like 1,234 by the others in the file, or else by the delimiter."""
-        if self._decimal_mark:
-            return mark == self._decimal_mark
-        if mark == _USUAL_MARK.get(self._table.delimiter, "."):
+        marks = self._decimal_marks
+        if len(marks) == 1:
+            return mark in marks
+        if not marks and mark == _USUAL_MARK.get(self._table.delimiter, "."):
             return True
         raise ValueError(
-            "may have a decimal or a thousands separator; save numbers without thousands "
-            "separators, with commas between cells"
+            "may have a decimal or a thousands separator; save the file with commas between "
+            "cells, decimal points and no thousands separators"
         )
 
     @cached_property
-    def _decimal_mark(self) -> str | None:
-        for cell in self._table.cells(self._positions):
-            if _EITHER_WAY.fullmatch(cell):
-                continue
-            if _DECIMAL.fullmatch(cell) or ((grouped := _GROUPED.fullmatch(cell)) and grouped[3]):
-                return str(_MARKS.findall(cell)[-1])
-        return None
+    def _decimal_marks(self) -> set[str]:
+        return {
+            _MARKS.findall(cell)[-1]
+            for cell in self._table.cells(self._positions)
+            if _DECIMAL.fullmatch(cell) and not _EITHER_WAY.fullmatch(cell)
+        }

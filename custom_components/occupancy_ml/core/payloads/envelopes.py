@@ -10,7 +10,7 @@ BACKFILL_KEY = "history"
 CLOSED_KEY = "contact"
 """True while a Zigbee2MQTT door or window is closed, where everyone else says open."""
 
-_TIME_KEYS = ("timestamp", "ts", "time", "Time", "received_at", "publishedAt", "last_seen")
+_TIME_KEYS = ("timestamp", "ts", "time", "Time", "received_at", "publishedAt")
 # A smaller number is an uptime, or comes from a clock that was never set.
 _YEAR_2020_S = 1_577_836_800
 # A larger one is in milliseconds.

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import count
 from math import isfinite
 from typing import Any, NamedTuple, TypeAlias
 
@@ -10,10 +11,12 @@ from ..errors import OccupancyError
 from ..states import NO_READING, ON_OFF
 from .envelopes import BACKFILL_KEY, CLOSED_KEY, stated_time, stated_unit, unwrap
 
-# A day of Qingping history is 25 kB, and a LoRaWAN uplink heard by 20 gateways 15 kB.
+# Room for a day of Qingping history, or a LoRaWAN uplink that many gateways heard.
 MAX_PAYLOAD_BYTES = 65_536
-# The deepest known reading, in a LoRaWAN history record, is at level 5.
+# The deepest known readings, Qingping's, are at level 4.
 MAX_DEPTH = 16
+# Tasmota with every air chip attached sends under 100; each costs the event loop time.
+MAX_VALUES = 500
 # The largest e-noses have 32 channels; the smallest common thermal frame has 64 pixels.
 MAX_CHANNELS = 32
 
@@ -63,10 +66,13 @@ def parse(payload: bytes) -> Message:
 
 def _flatten(root: Any, sent_at: float | None) -> dict[FieldPath, Entry]:
     entries: dict[FieldPath, Entry] = {}
+    visits = count(1)
 
     def collect(path: FieldPath, node: Any, unit: str | None, measured_at: float | None) -> None:
         if len(path) > MAX_DEPTH:
             raise PayloadError(_TOO_DEEP)
+        if next(visits) > MAX_VALUES:
+            raise PayloadError(f"The payload has over {MAX_VALUES} values")
         if isinstance(node, dict):
             # A gateway's fresh stamp does not make an old record inside it fresh.
             if (own := stated_time(node)) is not None:
@@ -77,10 +83,9 @@ def _flatten(root: Any, sent_at: float | None) -> dict[FieldPath, Entry]:
         elif isinstance(node, list):
             for position, child in enumerate(_items(node)):
                 collect((*path, str(position)), child, unit, measured_at)
-        elif isinstance(node, bool) and path[-1] == CLOSED_KEY:
-            entries[path] = Entry(not node, unit, measured_at)
         else:
-            entries[path] = Entry(_value(node), unit, measured_at)
+            is_closed_flag = isinstance(node, bool) and path[-1] == CLOSED_KEY
+            entries[path] = Entry(not node if is_closed_flag else _value(node), unit, measured_at)
 
     collect((), root, None, sent_at)
     return entries

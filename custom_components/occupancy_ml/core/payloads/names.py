@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ..quantities import Quantity
 
 # Metal-oxide chips that report a guess at CO2, under whatever name.
-_GUESSERS = r"(sgp_?30|ccs_?811|ens_?16\d|bme_?68\d|bsec|iaq|mq_?135|zmod_?\d+)"
+_GUESSERS = re.compile(r"sgp_?30|ccs_?811|ens_?16\d|bme_?68\d|bsec|mq_?135|zmod_?\d")
 _CO2 = r"(r?co_?2|carbon_?dioxide)"
 _VOC = r"(t?vocs?|volatile_organic_compounds)"
 _GAS = r"(gas(es)?|mox|mos|e_?nose)"
@@ -17,14 +17,14 @@ _ANY_VOC = (Quantity.VOC_PPB, Quantity.VOC_UGM3)
 _RULES: tuple[tuple[str, tuple[Quantity, ...]], ...] = (
     (r"scd_?\d\d(_\d)?_e_?co_?2", ()),  # Tasmota's running mean of the real CO2 beside it
     (rf"e_?co_?2|{_CO2}_?(e|eq|equivalent)|(equivalent|estimated)_{_CO2}", (Quantity.ECO2,)),
-    (rf"{_GUESSERS}_(\w+_)?{_CO2}", (Quantity.ECO2,)),
     (_CO2, (Quantity.CO2,)),
     (r"pm_?(2_?5|02)(_?[uμ]?m)?(_weight_concentration)?", (Quantity.PM25,)),
     (rf"{_VOC}_?index|(sen_?5[45x]|sgp_?4[01x])_{_VOC}", (Quantity.VOC_INDEX,)),
     (rf"(sgp_?30|ccs_?811|ens_?16\d|sensor_data_0)_{_VOC}", (Quantity.VOC_PPB,)),
     (_VOC, _ANY_VOC),
     (rf"{_GAS}(_resistance|_raw)?|{_VOC}_raw|tgs_?\d{{3,4}}|mq_?\d+|mp_?503", (Quantity.GAS_RAW,)),
-    (rf"({_GAS}|channels?|raw|adc|sensors)(_raw|_channels?|_ch)?_?\d+|^\d+", (Quantity.GAS_RAW,)),
+    (rf"({_GAS}|channels?|raw|adc|sensors)(_raw|_channels?|_ch)?_?\d\d?", (Quantity.GAS_RAW,)),
+    (r"^\d\d?", (Quantity.GAS_RAW,)),  # a bare list
     (r"temp(erature)?|atmp", (Quantity.TEMPERATURE,)),
     (r"humidity|r?hum|rh", (Quantity.HUMIDITY,)),
     (r"illuminance|illumination|lux", (Quantity.ILLUMINANCE,)),
@@ -39,11 +39,16 @@ _RULES: tuple[tuple[str, tuple[Quantity, ...]], ...] = (
 )
 _PATTERNS = tuple((re.compile(rf"(?:^|_)(?:{pattern})$"), found) for pattern, found in _RULES)
 
-# Settings, statistics, and readings of something other than the room.
+# Before a name, these make it a setting, a statistic, or a reading of something else.
 _NOT_THE_ROOM = re.compile(
     r"(^|_)(device|internal|cpu|mcu|chip|board|esp_?32|heater|battery|soil|water|dew|target"
-    r"|desired|threshold|alarm|limit|min|max|absolute|a|apparent|reactive|tx|channels_\d+)_"
+    r"|desired|threshold|alarm|limit|min|max|absolute|sgp30_a|apparent|reactive|tx|channels_\d+)$"
 )
+_OUTDOORS = {
+    Quantity.CO2: Quantity.OUTDOOR_CO2,
+    Quantity.TEMPERATURE: Quantity.OUTDOOR_TEMPERATURE,
+    Quantity.PM25: Quantity.OUTDOOR_PM25,
+}
 _UNIT_SUFFIXES = {
     "ppm": "ppm",
     "ppb": "ppb",
@@ -76,8 +81,19 @@ def meaning(name: str) -> tuple[tuple[Quantity, ...], str | None]:
     unit = None
     if suffixes := _SUFFIXES.search(name):
         name, unit = name[: suffixes.start()], _UNIT_SUFFIXES.get(suffixes[1])
-    if _NOT_THE_ROOM.search(name):
-        return (), unit
     if unit == "lx":
         return (Quantity.ILLUMINANCE,), unit
-    return next((found for pattern, found in _PATTERNS if pattern.search(name)), ()), unit
+    for pattern, quantities in _PATTERNS:
+        if match := pattern.search(name):
+            return () if _NOT_THE_ROOM.search(name[: match.start()]) else quantities, unit
+    return (), unit
+
+
+def in_context(quantity: Quantity, context: str) -> Quantity | None:
+    """Refine a quantity by the words around its name, in the topic and the keys above it."""
+    words = context.split("_")
+    if quantity is Quantity.DOOR:
+        return Quantity.WINDOW if "window" in words else quantity
+    if quantity is Quantity.CO2 and _GUESSERS.search(context):
+        return Quantity.ECO2
+    return _OUTDOORS.get(quantity) if "outdoor" in words or "outside" in words else quantity

@@ -7,7 +7,7 @@ from ..units import standard_spelling, units_of
 from .envelopes import CLOSED_KEY
 from .fields import Field
 from .message import Entry, FieldPath, Message
-from .names import meaning, plain_name
+from .names import in_context, meaning, plain_name
 
 # A 32-channel e-nose with a full set of other sensors has about 50 fields.
 MAX_FIELDS = 100
@@ -23,11 +23,6 @@ _SUPERSEDED = {
     "rhum": "rhumCompensated",
     "tvocRaw": "tvocIndex",
     "illuminance": "illuminance_lux",
-}
-_OUTDOORS = {
-    Quantity.CO2: Quantity.OUTDOOR_CO2,
-    Quantity.TEMPERATURE: Quantity.OUTDOOR_TEMPERATURE,
-    Quantity.PM25: Quantity.OUTDOOR_PM25,
 }
 _NAMELESS = frozenset({"", "state", "value"})
 
@@ -65,15 +60,16 @@ def _propose(topic: str, path: FieldPath, entry: Entry, message: Message) -> Fie
     name = plain_name(path)
     if name in _NAMELESS:
         name = plain_name([level for level in topic.split("/") if level not in _NAMELESS][-1:])
-        if name == CLOSED_KEY:
-            return None  # makers disagree on whether a bare "true" is open
+        # Makers disagree on whether a bare contact is true when open, and a number is an address.
+        if name == CLOSED_KEY or name.isdigit():
+            return None
     candidates, unit = meaning(name)
     if entry.unit:
         unit = standard_spelling(entry.unit) or entry.unit
     quantity = _by_unit(candidates, unit)
     if quantity is None or not _suits(entry, quantity):
         return None
-    quantity = _by_place(quantity, plain_name([topic, name]).split("_"))
+    quantity = in_context(quantity, plain_name([topic, name]))
     return Field(path, quantity, _foreign_unit(quantity, unit, entry)) if quantity else None
 
 
@@ -87,12 +83,6 @@ def _by_unit(candidates: tuple[Quantity, ...], unit: str | None) -> Quantity | N
 
 def _suits(entry: Entry, quantity: Quantity) -> bool:
     return entry.value in (0, 1) if quantity.is_binary else not isinstance(entry.value, bool)
-
-
-def _by_place(quantity: Quantity, words: list[str]) -> Quantity | None:
-    if quantity is Quantity.DOOR:
-        return Quantity.WINDOW if "window" in words else quantity
-    return _OUTDOORS.get(quantity) if "outdoor" in words or "outside" in words else quantity
 
 
 def _foreign_unit(quantity: Quantity, unit: str | None, entry: Entry) -> str | None:

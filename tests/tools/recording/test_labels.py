@@ -1,0 +1,28 @@
+import pytest
+
+from occupancy_ml.observations import Correction
+from occupancy_ml_tools.recording import FileError, read_labels
+
+
+def test_labels_may_give_presence_a_count_or_both_in_any_order(write, zone):
+    text = "time,occupied,count\n1800000003,yes,\n1800000001,,0\n1800000002,1,3.0\n1800000004,,\n"
+    assert read_labels(write(text), zone()) == [
+        Correction(1_800_000_001, occupied=False, count=0),
+        Correction(1_800_000_002, occupied=True, count=3),
+        Correction(1_800_000_003, occupied=True),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("time,people\n", "has no 'occupied' or 'count' column"),
+        ("time,occupied\n1800000000,2\n", "line 2, column 'occupied': '2' is not 1 or 0"),
+        ("time,count\n1800000000,-1\n", "not a number of people"),
+        ("time,count\n1800000000,1.5\n", "not a number of people"),
+        ("time,occupied,count\n1800000000,0,2\n", "line 2: occupied is 0 but count is 2"),
+    ],
+)
+def test_a_label_that_makes_no_sense_is_refused(write, zone, text, message):
+    with pytest.raises(FileError, match=message):
+        read_labels(write(text), zone())
