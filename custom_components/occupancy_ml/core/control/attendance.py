@@ -1,0 +1,46 @@
+"""What control remembers of the people in a zone."""
+
+from dataclasses import dataclass
+
+from ..estimate import Estimate
+
+# Rides out a restart or a hub's update, and is too short for a room to go cold.
+UNKNOWN_GRACE_S = 600.0
+# A cleaner's or a guard's round, with the estimator's hold after it.
+BRIEF_VISIT_S = 1200.0
+
+
+@dataclass(slots=True)
+class Attendance:
+    """The last known use of a zone. The field names are stored."""
+
+    in_use: bool | None = None
+    """It outlasts the sensors by the grace time."""
+    since: float | None = None
+    """When `in_use` last changed."""
+    staying: bool = False
+    """Whether this use is more than a brief visit."""
+    left_at: float | None = None
+    """When the last stay ended."""
+    unknown_since: float | None = None
+
+    def update(self, estimate: Estimate, now: float, *, closed: bool) -> None:
+        """Take an estimate. While the zone is closed, a visit must last before it counts."""
+        in_use = estimate.in_use
+        if in_use is not None:
+            self.unknown_since = None
+        elif self.unknown_since is None or now < self.unknown_since:
+            self.unknown_since = now
+        if in_use is None and not self.lost(now):
+            return
+        if in_use != self.in_use or self.since is None or now < self.since:
+            self.in_use, self.since = in_use, now
+        if in_use:
+            lasted = bool(estimate.occupied) and now - self.since >= BRIEF_VISIT_S
+            self.staying = self.staying or lasted or not closed
+        elif self.staying:
+            self.staying, self.left_at = False, now
+
+    def lost(self, now: float) -> bool:
+        """Return whether occupancy has been unknown for longer than the grace time."""
+        return self.unknown_since is not None and now - self.unknown_since >= UNKNOWN_GRACE_S

@@ -1,0 +1,96 @@
+"""What thermostats and fans have in common."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from enum import StrEnum
+from typing import Any, Generic, TypeVar
+
+from .decision import Decision, Notice
+from .loan import Loan, loan_from_state
+
+Write = TypeVar("Write")
+
+# Long enough for an evening's visit that the sensors missed, short of a whole day's savings.
+HAND_HOLD_S = 7200.0
+
+
+class Status(StrEnum):
+    """What control is doing with a device."""
+
+    RELEASED = "released"  # no zone drives it, or control was handed back
+    FOLLOWING = "following"
+    PENDING = "pending"  # a write is not confirmed yet
+    HELD = "held"  # someone changed it by hand
+    OFF = "off"  # a thermostat that is off, or has paused itself for a window
+    OFFLINE = "offline"
+    UNSUPPORTED = "unsupported"  # this HVAC mode offers nothing that can be set back
+    FAULT = "fault"
+
+
+@dataclass(frozen=True, slots=True)
+class Step(Generic[Write]):
+    """The outcome of one look at a device."""
+
+    status: Status
+    write: Write | None = None
+    """Save `to_state()` durably, then send this. If sending fails, do nothing: it is retried."""
+    notices: frozenset[Notice] = frozenset()
+    held_until: float | None = None
+
+
+class Device:
+    """Keeps the user's settings of one device, and holds off after a change by hand."""
+
+    def __init__(self, hand_hold_s: float) -> None:
+        self.hand_hold_s = hand_hold_s
+        self._loans: dict[str, Loan[Any]] = {}
+        self._held_until: float | None = None
+
+    @property
+    def restored(self) -> bool:
+        """Whether nothing of ours is left on the device, so that it can be forgotten."""
+        return not any(loan.borrowed for loan in self._loans.values())
+
+    def resume(self) -> None:
+        """End the hold that follows a change by hand."""
+        self._held_until = None
+
+    def _driven(self, now: float, decisions: Sequence[Decision], *, by_hand: bool) -> bool:
+        """Start or end the hold, and return whether the zones are in control."""
+        if by_hand:
+            self._held_until = now + self.hand_hold_s
+        if not decisions or (self._held_until is not None and now >= self._held_until):
+            self._held_until = None
+        # Unknown is not empty: one zone that cannot tell gives the whole device back.
+        return bool(decisions) and all(decision.mode is not None for decision in decisions)
+
+    def _out_of_reach(self, now: float, status: Status) -> Step[Any]:
+        for loan in self._loans.values():
+            loan.retry_afresh(now)
+        return Step(status)
+
+    def _report(
+        self, now: float, loans: Collection[Loan[Any]], write: Write | None, *, driven: bool
+    ) -> Step[Write]:
+        notices: frozenset[Notice] = frozenset()
+        if any(loan.failed(now) for loan in loans):
+            status, notices = Status.FAULT, frozenset({Notice.NOT_RESPONDING})
+        elif any(loan.pending_since is not None for loan in loans):
+            status = Status.PENDING
+        elif not driven:
+            status = Status.RELEASED
+        else:
+            status = Status.FOLLOWING if self._held_until is None else Status.HELD
+        return Step(status, write, notices, self._held_until)
+
+    def to_state(self) -> dict[str, Any]:
+        """Return plain data for `restore`. It changes only when something has happened."""
+        return {
+            "loans": {key: asdict(loan) for key, loan in self._loans.items()},
+            "held_until": self._held_until,
+        }
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        """Take up a saved state."""
+        self._loans = {key: loan_from_state(saved) for key, saved in state["loans"].items()}
+        self._held_until = state["held_until"]

@@ -1,0 +1,146 @@
+"""One value on a device, borrowed from its user: a setpoint, a preset or a fan's speed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+Value = TypeVar("Value", float, str)
+
+# Cloud thermostats are polled about every minute or two.
+RETRY_AFTER_S = 120.0
+TRIES = 3
+FAULT_AFTER_S = TRIES * RETRY_AFTER_S
+# After a fault, a write that someone's comfort depends on is still tried this often.
+SLOW_RETRY_S = 3600.0
+# For this long after a write, the device may correct what it first reported.
+ECHO_S = 300.0
+# A battery device can take this long to collect a queued write.
+LATE_S = 7200.0
+# Below any device's resolution, and above the error of converting units.
+EXACT = 0.02
+
+
+def within(one: Value, other: Value, tolerance: float = 0.0) -> bool:
+    """Return whether two values are the same but for a tolerance. Names must be equal."""
+    if isinstance(one, str):
+        return one == other
+    return abs(one - other) <= tolerance + EXACT
+
+
+@dataclass(slots=True)
+class Stray(Generic[Value]):
+    """An earlier write of ours that may yet show on the device."""
+
+    value: Value
+    tolerance: float
+    until: float
+
+
+@dataclass(slots=True)
+class Loan(Generic[Value]):
+    """Tells our writes from the user's changes. The field names are stored."""
+
+    own: Value
+    """The user's setting."""
+    wanted: Value
+    """What was last asked of the device, by us or by the user."""
+    seen: Value
+    borrowed: bool = False
+    """Whether the device holds, or may come to hold, something that we must put back."""
+    pending_since: float | None = None
+    sent_at: float = 0.0
+    tries: int = 0
+    strays: list[Stray[Value]] = field(default_factory=list)
+
+    def observe(self, value: Value, now: float, step: float) -> bool:
+        """Take what the device shows, and return whether someone else has changed it."""
+        changed, self.seen = not within(value, self.seen), value
+        if self._is_echo(value, now, step, changed=changed):
+            self.pending_since = None
+            self.borrowed = self.borrowed and not within(self.wanted, self.own)
+            return False
+        if not changed:
+            return False
+        self.strays = [stray for stray in self.strays if now < stray.until]
+        if (stray := self._stray(value, now)) is not None:
+            self.strays.remove(stray)
+            self.borrowed, self.pending_since = True, now
+            self.tries = min(self.tries, TRIES - 1)
+            return False
+        self.adopt(value, now, step)
+        return True
+
+    def accounts_for(self, value: Value, now: float, step: float) -> bool:
+        """Return whether a value on the device would be our doing."""
+        if within(value, self.seen):
+            return self.borrowed
+        return self._is_echo(value, now, step, changed=True) or bool(self._stray(value, now))
+
+    def adopt(self, value: Value, now: float, step: float) -> None:
+        """Make a value that the device shows the user's setting."""
+        self._abandon(now, step)
+        self.own = self.wanted = self.seen = value
+        self.borrowed, self.pending_since, self.tries = False, None, 0
+
+    def needs(self, target: Value, now: float, *, urgent: bool) -> bool:
+        """Return whether the target should be written, for the first time or again."""
+        if not within(target, self.wanted):
+            return True
+        if self.pending_since is None:
+            return False
+        if self.tries < TRIES:
+            return abs(now - self.sent_at) >= RETRY_AFTER_S or not self.tries
+        return urgent and abs(now - self.sent_at) >= SLOW_RETRY_S
+
+    def send(self, target: Value, now: float, step: float, *, may_revert: bool) -> None:
+        """Note a write that is about to go out.
+
+        Some integrations show a write at once, and take it back if the device missed it. With
+        `may_revert`, a quick return to our earlier value counts as that, and not as a hand change.
+        """
+        if not within(target, self.wanted):
+            self._abandon(now, step)
+            if may_revert and self.borrowed:
+                self.strays.append(Stray(self.seen, 0.0, now + ECHO_S))
+            self.wanted, self.pending_since, self.tries = target, now, 0
+        self.borrowed, self.sent_at = True, now
+        self.tries += 1
+
+    def retry_afresh(self, now: float) -> None:
+        """Forget the tries that were spent on a device that could not hear them."""
+        if self.pending_since is not None:
+            self.pending_since, self.tries = now, 0
+
+    def failed(self, now: float) -> bool:
+        """Return whether the device has ignored a write for too long."""
+        return self.pending_since is not None and now - self.pending_since >= FAULT_AFTER_S
+
+    def _is_echo(self, value: Value, now: float, step: float, *, changed: bool) -> bool:
+        if within(value, self.wanted, step / 2 if self.pending_since is not None else 0.0):
+            return True
+        # A device that works in other units may land one step off.
+        if not within(value, self.wanted, step):
+            return False
+        restoring = within(self.wanted, self.own)
+        if not changed:
+            return not restoring and now - self.sent_at >= RETRY_AFTER_S
+        if restoring:
+            return self.pending_since is not None and not self._stray(value, now)
+        recent = self.pending_since is not None or now - self.sent_at < ECHO_S
+        return recent and not within(value, self.own)
+
+    def _stray(self, value: Value, now: float) -> Stray[Value] | None:
+        if within(value, self.own):
+            return None
+        live = (stray for stray in self.strays if now < stray.until)
+        return next((stray for stray in live if within(value, stray.value, stray.tolerance)), None)
+
+    def _abandon(self, now: float, step: float) -> None:
+        self.strays = [stray for stray in self.strays if now < stray.until]
+        if self.pending_since is not None:
+            self.strays.append(Stray(self.wanted, step, now + LATE_S))
+
+
+def loan_from_state(state: Mapping[str, Any]) -> Loan[Any]:
+    """Return the loan that `dataclasses.asdict` saved."""
+    return Loan(**{**state, "strays": [Stray(**stray) for stray in state["strays"]]})

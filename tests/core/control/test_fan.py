@@ -1,0 +1,105 @@
+from datetime import time
+
+import pytest
+from hypothesis import given, strategies as st
+
+from occupancy_ml.config import WeeklyHours
+from occupancy_ml.control import ControlReason, Fan, Status
+from tests.core.control.rig import BERLIN, HOUR, MINUTE, MONDAY, setback, through_json
+
+NIGHTS = WeeklyHours(time(22), time(7), frozenset(range(7)))
+
+
+class Duct:
+    def __init__(self, step_pct=100 / 3, level=0, **options):
+        self.fan, self.options = Fan(**options), options
+        self.step_pct, self.level, self.now, self.sent = step_pct, level, MONDAY, []
+
+    def run(self, seconds, *demands, **fields):
+        decisions = [setback(0, ventilation=demand, **fields) for demand in demands]
+        for _ in range(seconds // 30):
+            self.now += 30
+            step = self.fan.step(self.now, self.level, self.step_pct, decisions)
+            if step.write is not None:
+                self.level = step.write
+                self.sent.append(step.write)
+        return step
+
+    def restart(self):
+        state = through_json(self.fan.to_state())
+        self.fan = Fan(**self.options)
+        self.fan.restore(state)
+
+
+@pytest.mark.parametrize(
+    ("step_pct", "levels"), [(100, [100, 0]), (100 / 3, [33, 66, 100, 0]), (1, [20, 55, 100, 0])]
+)
+def test_it_gives_at_least_what_the_neediest_zone_demands(step_pct, levels):
+    duct = Duct(step_pct)
+    for demand in (0.2, 0.55, 1.0, 0.0):
+        assert duct.run(HOUR, 0.0, demand).status is Status.FOLLOWING
+    assert duct.sent == levels
+
+
+def test_once_started_it_runs_for_the_minimum_time():
+    duct = Duct(100)
+    duct.run(MINUTE, 1.0)
+    duct.restart()
+    duct.run(8 * MINUTE, 0.0)
+    assert duct.level == 100
+    duct.run(2 * MINUTE, 0.0)
+    assert duct.level == 0
+
+
+@pytest.mark.parametrize(("step_pct", "quiet"), [(100, 0), (100 / 3, 33)])
+def test_quiet_hours_cap_the_speed_unless_boosted(step_pct, quiet):
+    duct = Duct(step_pct, quiet_hours=NIGHTS, time_zone=BERLIN)
+    duct.run(HOUR, 1.0, reason=ControlReason.BOOST)
+    assert duct.level == 100
+    duct.run(5 * HOUR, 1.0)
+    assert duct.level == quiet
+    duct.run(2 * HOUR, 1.0)
+    assert duct.level == 100
+
+
+def test_switching_it_by_hand_holds():
+    duct = Duct(100)
+    duct.run(HOUR, 1.0)
+    duct.run(MINUTE, 0.0)
+    duct.level = 100
+    assert duct.run(HOUR, 0.0).status is Status.HELD
+    assert duct.level == 100
+    duct.run(2 * HOUR, 0.0)
+    assert duct.level == 0
+
+
+def test_a_damper_on_its_way_is_no_hand_change():
+    duct = Duct(1)
+    duct.run(30, 0.8)
+    for duct.level in (20, 50, 79):
+        step = duct.run(30, 0.8)
+    assert (step.status, duct.sent) == (Status.FOLLOWING, [80])
+
+
+def test_restoring_waits_for_an_offline_fan():
+    duct = Duct(level=33)
+    duct.run(HOUR, 1.0)
+    assert duct.fan.step(duct.now, None, 1, []).status is Status.OFFLINE
+    assert not duct.fan.restored
+    duct.run(MINUTE)
+    assert duct.level == 33
+
+
+@given(
+    st.sampled_from([0, 33, 100]),
+    st.lists(st.tuples(st.floats(0, 1), st.sampled_from([30, 300, HOUR]), st.booleans())),
+)
+def test_whatever_happens_it_ends_at_the_users_level(level, events):
+    duct = Duct(level=level)
+    for demand, seconds, restart in events:
+        duct.run(seconds, demand)
+        if restart:
+            duct.restart()
+    duct.run(MINUTE)
+    assert duct.level == level
+    assert duct.fan.restored

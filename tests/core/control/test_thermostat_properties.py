@@ -1,0 +1,76 @@
+from hypothesis import given, settings, strategies as st
+
+from occupancy_ml.control import Status
+from tests.core.control.rig import COMFORT, HOUR, MINUTE, Wall, setback
+
+WAITS = st.sampled_from([30, 2 * MINUTE, 10 * MINUTE, HOUR])
+EVENTS = st.lists(
+    st.tuples(
+        st.sampled_from(["wait", "wait", "hand", "restart", "offline", "deaf", "off", "release"]),
+        st.sampled_from([0, 0, 0.5, 1, 2, 5, 14]),
+        WAITS,
+        st.booleans(),
+    ),
+    max_size=25,
+)
+
+
+def live_through(wall, events, field, values, heat_pump=False):
+    """Return the user's last setting. Theirs are never within a step of one of ours."""
+    own, mode = getattr(wall.state, field), wall.state.hvac_mode
+    higher = iter(values)
+    wall.run(30)
+    for event, kelvin, seconds, flag in events:
+        if event == "hand":
+            own = next(higher)
+            wall.set(**{field: own})
+        elif event == "restart":
+            wall.restart()
+        elif event == "offline":
+            wall.online = flag
+        elif event == "deaf":
+            wall.obeys = flag
+        elif event == "off":
+            wall.set(hvac_mode=mode if flag else "off")
+        writes = len(wall.writes)
+        wall.run(seconds, *[] if event == "release" else [setback(kelvin, heat_pump=heat_pump)])
+        assert len(wall.writes) == writes or (wall.online and wall.state.hvac_mode != "off")
+    wall.online = wall.obeys = True
+    wall.set(hvac_mode=mode)
+    return own
+
+
+@settings(max_examples=150)
+@given(EVENTS, st.booleans(), st.booleans(), st.booleans())
+def test_whatever_happens_the_device_ends_at_the_users_setting(events, fahrenheit, pump, release):
+    first = 70 if fahrenheit else 21
+    wall = Wall(hvac_mode="heat", temperature=first, fahrenheit=fahrenheit)
+    own = live_through(wall, events, "temperature", range(first + 2, 200, 2), pump)
+    if release or pump:
+        assert wall.run(2 * HOUR).status is Status.RELEASED
+    else:
+        wall.run(2 * HOUR, COMFORT)
+    assert wall.state.temperature == own
+    assert wall.thermostat.restored
+
+
+@settings(max_examples=100)
+@given(EVENTS)
+def test_whatever_happens_both_ends_of_a_range_come_back(events):
+    wall = Wall(hvac_mode="heat_cool", target_temp_low=20, target_temp_high=24)
+    own = live_through(wall, events, "target_temp_high", range(34, 200, 2))
+    wall.run(2 * HOUR)
+    assert (wall.state.target_temp_low, wall.state.target_temp_high) == (20, own)
+    assert all(7 <= write.target_temp_low <= 20 for _, write in wall.writes)
+
+
+@given(st.lists(st.tuples(st.sampled_from([0, 1, 2, 5]), WAITS), max_size=30))
+def test_comfort_is_never_delayed_and_setbacks_are_rationed(changes):
+    wall = Wall()
+    for kelvin, seconds in changes:
+        wall.run(30, setback(kelvin))
+        assert wall.state.temperature >= 21 - kelvin
+        wall.run(seconds, setback(kelvin))
+    steps = zip(wall.writes, [21, *wall.sent], strict=False)
+    away = [time for (time, write), before in steps if write.temperature < before]
+    assert all(later - earlier >= HOUR for earlier, later in zip(away, away[2:], strict=False))
