@@ -67,7 +67,9 @@ _UNIT_SUFFIXES = {
     "w": "W",
     "kw": "kW",
 }
-_SUFFIXES = re.compile(rf"(?:_(?:({'|'.join(_UNIT_SUFFIXES)})|value|state|compensated|sensor))+$")
+_SUFFIXES = re.compile(
+    rf"(?:_(?:({'|'.join(_UNIT_SUFFIXES)})|value|state|compensated|sensor)){{1,3}}$"
+)
 _WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z0-9])(?=[A-Z])")
 
 
