@@ -1,0 +1,134 @@
+"""The ways of setting a thermostat that are compared."""
+
+from dataclasses import replace
+from datetime import time
+
+import numpy as np
+
+from occupancy_ml.config import WeeklyHours, ZoneKind
+from occupancy_ml.control import ClimateState, Controller, ControlSettings, Situation, Thermostat
+from occupancy_ml.control.hours import Timetable
+
+from .energyplus import Policy
+from .tracks import STEP_S, Flags, Floats, Track
+
+COMFORT_C = (21.0, 24.0)
+SETBACK_C = (16.0, 29.0)
+WORKING_HOURS = WeeklyHours(time(7), time(19))
+OUT_OF_THE_HOUSE = WeeklyHours(time(8), time(17))
+TIMEOUT_STEPS = 900 // STEP_S
+# Foresight counts a room as ready when it is this near to comfort.
+READY_K = 0.05
+FIRST_LEAD_STEPS = 3600 // STEP_S
+
+
+def comfort_band(track: Track) -> tuple[Floats, Floats]:
+    """Return the edges of comfort at each step. A home's night setting counts as comfort."""
+    settings = ControlSettings()
+    night = _within(settings.night_hours if track.config.kind is ZoneKind.HOME else None, track)
+    return COMFORT_C[0] - settings.night_setback_k * night, np.full(len(night), COMFORT_C[1])
+
+
+def outside_comfort_k(track: Track, indoor_c: Floats) -> Floats:
+    """Return how far the room is from comfort at each step, whoever is there."""
+    low_c, high_c = comfort_band(track)
+    return np.abs(indoor_c - np.clip(indoor_c, low_c, high_c), dtype=np.float64)
+
+
+def unchanging(_track: Track) -> Policy:
+    """Hold the day's comfort, even at night. The plant is sized on this."""
+    return lambda *_: COMFORT_C
+
+
+def always_comfort(track: Track) -> Policy:
+    """Never set back."""
+    return _comfort_when(track, np.ones_like(track.occupied))
+
+
+def timetable(track: Track) -> Policy:
+    """Follow the usual programme of an office or a working household."""
+    if track.config.kind is ZoneKind.HOME:
+        return _comfort_when(track, ~_within(OUT_OF_THE_HOUSE, track))
+    return _comfort_when(track, _within(WORKING_HOURS, track))
+
+
+def reactive(track: Track) -> Policy:
+    """Follow a perfect sensor with a timeout."""
+    recently = np.convolve(track.occupied, np.ones(TIMEOUT_STEPS + 1))[: len(track.occupied)]
+    return _comfort_when(track, recently > 0)
+
+
+def ours(track: Track) -> Policy:
+    """Run the shipped controller and thermostat logic, with default settings."""
+    controller, thermostat = Controller(track.config), Thermostat()
+    state = ClimateState(
+        hvac_mode="heat_cool", target_temp_low=COMFORT_C[0], target_temp_high=COMFORT_C[1]
+    )
+    setpoints = COMFORT_C
+
+    def policy(
+        step: int, indoor_c: float, humidity: float, outdoor_c: float
+    ) -> tuple[float, float]:
+        nonlocal state, setpoints
+        now = track.times[step]
+        decision = controller.decide(
+            Situation(
+                time=now,
+                estimate=track.estimates[step],
+                next_arrival=track.arrivals[step],
+                indoor_c=round(indoor_c, 1),
+                outdoor_c=round(outdoor_c, 1),
+                humidity_pct=round(humidity),
+                comfort=thermostat.active_comfort,
+            )
+        )
+        write = thermostat.step(now, state, [decision]).write
+        if write and write.target_temp_low and write.target_temp_high:
+            setpoints = write.target_temp_low, write.target_temp_high
+            state = replace(state, target_temp_low=setpoints[0], target_temp_high=setpoints[1])
+        return setpoints
+
+    return policy
+
+
+class Foresight:
+    """Knows the truth, and finds by trial the latest start that has the room ready in time."""
+
+    def __init__(self, track: Track) -> None:
+        self._track = track
+        arrivals = np.flatnonzero(track.occupied[1:] & ~track.occupied[:-1]) + 1
+        self._leads = dict.fromkeys(arrivals.tolist(), FIRST_LEAD_STEPS)
+
+    def policy(self) -> Policy:
+        """Return the policy with the leads found so far."""
+        wanted = self._track.occupied.copy()
+        for arrival, lead in self._leads.items():
+            wanted[max(arrival - lead, 0) : arrival] = True
+        return _comfort_when(self._track, wanted)
+
+    def refine(self, indoor_c: Floats) -> None:
+        """Move each start by as much as the room was ready early or late."""
+        ready = outside_comfort_k(self._track, indoor_c) <= READY_K
+        for arrival, lead in self._leads.items():
+            if ready[arrival]:
+                spare = _run_length(ready[max(arrival - lead, 0) : arrival][::-1])
+                self._leads[arrival] = lead - spare
+            else:
+                late = _run_length(~ready[arrival:] & self._track.occupied[arrival:])
+                self._leads[arrival] = lead + max(late, lead // 2)
+
+
+def _run_length(flags: Flags) -> int:
+    return int(np.argmin(np.append(flags, False)))
+
+
+def _within(hours: WeeklyHours | None, track: Track) -> Flags:
+    covers = Timetable(hours, track.config.time_zone).covers
+    return np.array([covers(moment) for moment in track.times])
+
+
+def _comfort_when(track: Track, wanted: Flags) -> Policy:
+    low_c, high_c = comfort_band(track)
+    heating_c = np.where(wanted, low_c, SETBACK_C[0]).tolist()
+    cooling_c = np.where(wanted, high_c, SETBACK_C[1]).tolist()
+    return lambda step, *_: (heating_c[step], cooling_c[step])

@@ -1,0 +1,71 @@
+"""The site in one climate, and the score of a policy there."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from . import policies
+from .building import SPACES
+from .energyplus import Outcome, Policy, simulate
+from .tracks import Floats, Track
+
+CLIMATES = {
+    "Chicago": "USA_IL_Chicago-OHare.Intl.AP.725300_TMY3.epw",
+    "Phoenix": "USA_AZ_Phoenix-Sky.Harbor.Intl.AP.722780_TMY3.epw",
+}
+# The usual margin of plant over its peak load.
+OVERSIZE = 1.25
+UNLIMITED_W = 1e6
+# A gas furnace and an air conditioner.
+HEATING_EFFICIENCY, COOLING_COP = 0.8, 3.0
+FORESIGHT_TRIALS = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    """A figure for each space, as means over the scored days."""
+
+    kwh_per_day: Floats
+    kelvin_hours_per_day: Floats
+
+
+class Site:
+    """The buildings in one climate, with plant that is sized for it."""
+
+    def __init__(self, weather: str, tracks: Sequence[Sequence[Track]]) -> None:
+        self._weather, self.tracks = weather, tracks
+        self._capacities_w = [(UNLIMITED_W, UNLIMITED_W)] * len(SPACES)
+        steady = self.run(policies.unchanging)
+        peaks_w = steady.heating_w.max(axis=(1, 2)), steady.cooling_w.max(axis=(1, 2))
+        self._capacities_w = [(OVERSIZE * h, OVERSIZE * c) for h, c in zip(*peaks_w, strict=True)]
+
+    def run(self, make_policy: Callable[[Track], Policy]) -> Outcome:
+        """Simulate one policy in every space."""
+        chosen = [[make_policy(track) for track in seasons] for seasons in self.tracks]
+        return simulate(self._weather, self._capacities_w, self.tracks, chosen)
+
+    def run_with_foresight(self) -> Outcome:
+        """Simulate perfect foresight, after trial runs that find its starting times."""
+        seers = {id(track): policies.Foresight(track) for one in self.tracks for track in one}
+        for _ in range(FORESIGHT_TRIALS):
+            trial = self.run(lambda track: seers[id(track)].policy())
+            for space, seasons in enumerate(self.tracks):
+                for track, indoor_c in zip(seasons, trial.indoor_c[space], strict=True):
+                    seers[id(track)].refine(indoor_c)
+        return self.run(lambda track: seers[id(track)].policy())
+
+    def score(self, outcome: Outcome) -> Score:
+        """Return the energy bought, and the discomfort of people who were really there."""
+        power_w = outcome.heating_w / HEATING_EFFICIENCY + outcome.cooling_w / COOLING_COP
+        scored = np.array([[track.scored for track in seasons] for seasons in self.tracks])
+        felt_k = np.array(
+            [
+                [
+                    policies.outside_comfort_k(track, indoor_c) * track.occupied
+                    for track, indoor_c in zip(seasons, temperatures, strict=True)
+                ]
+                for seasons, temperatures in zip(self.tracks, outcome.indoor_c, strict=True)
+            ]
+        )
+        return Score(*(24 * x.mean(axis=(1, 2), where=scored) for x in (power_w / 1000, felt_k)))
