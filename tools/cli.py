@@ -3,16 +3,23 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from importlib.metadata import version
 from typing import NoReturn
 
 from occupancy_ml.errors import OccupancyError
 
-from .commands import replay
-
 PROGRAM = "occupancy-ml"
-# Each has `add_arguments(parser)`, and `run(arguments)`, which returns notes for the user.
-COMMANDS = {"replay": replay}
+# Each is a module in commands/ with `add_arguments(parser)`, and `run(arguments)`, which returns
+# notes for the user. Only the one that is named is imported: some load scikit-learn.
+COMMANDS = {
+    "replay": "estimate occupancy and air quality for each row of a recording",
+    "train": "fit a zone's occupancy model to labels",
+    "classifier": "fit a classifier to any labelled table",
+    "forecaster": "fit a recurrent or linear air forecast to a recording",
+    "thermal": "count people in thermal clips, or fit a counter to labelled ones",
+    "sleepir": "fit a still-person detector to a SLEEPIR node's recording",
+}
 
 EXIT_FAILED = 1
 EXIT_USAGE = 2
@@ -29,12 +36,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = _Parser(prog=PROGRAM, description="Occupancy and air quality from sensor recordings.")
     parser.add_argument("--version", action="version", version=version(PROGRAM))
     subparsers = parser.add_subparsers(dest="command", required=True)
-    for name, command in COMMANDS.items():
-        summary = command.__doc__
-        command.add_arguments(subparsers.add_parser(name, help=summary, description=summary))
-    arguments = parser.parse_args(argv)
+    words = sys.argv[1:] if argv is None else argv
+    for name, summary in COMMANDS.items():
+        subparser = subparsers.add_parser(name, help=summary, description=summary)
+        if name in words[:1]:
+            command = import_module(f".commands.{name}", __package__)
+            command.add_arguments(subparser)
+    arguments = parser.parse_args(words)
     try:
-        for note in COMMANDS[arguments.command].run(arguments):
+        for note in command.run(arguments):
             _say(note)
     except OccupancyError as error:
         _say(error)

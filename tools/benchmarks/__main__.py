@@ -10,14 +10,23 @@ from occupancy_ml.errors import OccupancyError
 from .figures import print_figures
 
 # Imported by name, because each needs other packages. The value says whether it reads --data.
-BENCHMARKS = {"accuracy": True, "savings": True, "speed": False}
+BENCHMARKS = {
+    "accuracy": True,
+    "sleepir": True,
+    "savings": True,
+    "bacnet": False,
+    "training": True,
+    "air": True,
+    "thermal": True,
+    "speed": False,
+}
 
 
 def main() -> int:
     """Run the benchmark named on the command line."""
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("name", choices=BENCHMARKS)
-    parser.add_argument("--data", type=Path, help="the folder that holds rooms/, homes/ and air/")
+    parser.add_argument("--data", type=Path, help="the folder of real recordings")
     arguments = parser.parse_args()
     if BENCHMARKS[arguments.name] and not (arguments.data and arguments.data.is_dir()):
         parser.error(f"{arguments.name} needs --data, a folder of recordings")

@@ -11,8 +11,6 @@ from typing import TYPE_CHECKING
 
 from tqdm import tqdm
 
-from occupancy_ml.errors import OccupancyError
-
 from ..output import check_distinct, whole_file
 from ..recording import FileError, Recording, read_labels, read_recording, read_zone_file
 from ..replay import Step, replay
@@ -71,10 +69,8 @@ def run(arguments: Namespace) -> Sequence[str]:
 
 
 def _new_plot(path: Path, recording: Recording, title: str) -> "Plot":
-    try:
-        from ..plot import FORMATS, Plot  # noqa: PLC0415 - matplotlib is optional, and slow to load
-    except ModuleNotFoundError:
-        raise OccupancyError("--plot needs matplotlib: pip install matplotlib") from None
+    from ..plot import FORMATS, Plot  # noqa: PLC0415 - matplotlib is slow to load
+
     if path.suffix.lower() not in FORMATS:
         raise FileError(path, f"a plot's name must end in one of {', '.join(FORMATS)}")
     return Plot(recording.config, title)
