@@ -1,0 +1,1 @@
+"""Fits models offline, and exports them for the core to run."""
