@@ -116,7 +116,8 @@ def _perceptron(network: Any) -> list[Layer]:
     _only(network, activation=("relu", "tanh", "logistic"))
     activation = Activation(network.activation.replace("logistic", "sigmoid"))
     dense = map(Linear, network.coefs_, network.intercepts_)
-    hidden: list[Layer] = [layer for linear in dense for layer in (linear, activation)][:-1]
+    hidden: list[Layer] = [layer for linear in dense for layer in (linear, activation)]
+    hidden.pop()
     if is_classifier(network):
         return hidden + _probabilities(network)
     _only(network, out_activation_=("identity",))

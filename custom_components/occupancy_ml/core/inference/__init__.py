@@ -7,7 +7,9 @@
 `occupancy_ml_tools.training.export` and `export_torch` make the layers from fitted models.
 """
 
+from .classifier import Classifier, Doubt, Verdict
 from .dense import Activation, Linear, Select, Standardise
+from .features import Ratios, WindowStatistics
 from .file import MAX_FILE_BYTES, dump, load
 from .kernels import KernelSvm, Neighbours, PairVote
 from .layer import Array, Layer, ModelError
@@ -19,6 +21,8 @@ __all__ = [
     "MAX_FILE_BYTES",
     "Activation",
     "Array",
+    "Classifier",
+    "Doubt",
     "KernelSvm",
     "LastStep",
     "Layer",
@@ -28,11 +32,14 @@ __all__ = [
     "Neighbours",
     "PairVote",
     "Pipeline",
+    "Ratios",
     "Recurrent",
     "Select",
     "Standardise",
     "Trees",
+    "Verdict",
     "Vote",
+    "WindowStatistics",
     "dump",
     "load",
 ]

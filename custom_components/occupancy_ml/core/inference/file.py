@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from .dense import Activation, Linear, Select, Standardise
+from .features import Ratios, WindowStatistics
 from .kernels import KernelSvm, Neighbours, PairVote
 from .layer import Array, Layer, ModelError
 from .model import Model, Pipeline, Vote
@@ -32,7 +33,7 @@ _LAYERS: dict[str, Any] = {
     layer.KIND: layer
     for layer in (
         *(Standardise, Select, Linear, Activation, Trees, KernelSvm, PairVote, Neighbours),
-        *(Recurrent, LastStep, Vote),
+        *(Recurrent, LastStep, Vote, Ratios, WindowStatistics),
     )
 }
 

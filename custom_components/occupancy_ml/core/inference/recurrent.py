@@ -82,8 +82,10 @@ class Recurrent(Layer):
         by_step = x.swapaxes(0, 1).reshape(-1, inputs)
         driven = (by_step @ self.input_weights + self.input_bias).reshape(steps, rows, -1)
         states = np.zeros((steps + 1, rows, len(self.state_weights)), np.float32)
-        single = (np.asarray(a, np.float32) for a in (driven, self.state_weights, self.state_bias))
-        _CELLS[self.cell][1](*single, states)
+        driven, weights, bias = (
+            np.asarray(array, np.float32) for array in (driven, self.state_weights, self.state_bias)
+        )
+        _CELLS[self.cell][1](driven, weights, bias, states)
         return states[1:].swapaxes(0, 1)
 
 

@@ -1,0 +1,108 @@
+"""The Unusual activity detector."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from ..config import ZoneConfig, ZoneKind
+from ..occupancy.saved import Saved
+from ..quantities import Quantity
+from ..zone import Zone
+from .routine import Routine
+from .signs import SIGNS, Signs
+
+# Over a longer pause between updates we were not running, and cannot call it stillness.
+LONGEST_UPDATE_S = 900.0
+
+
+class ActivityKind(StrEnum):
+    """What the silence of a zone's sensors means."""
+
+    NORMAL = "normal"
+    AWAY = "away"
+    NO_ACTIVITY = "no_activity"
+    SENSOR_FAULT = "sensor_fault"
+
+
+@dataclass(frozen=True, slots=True)
+class Activity:
+    """What the detector finds. Times are seconds since the Unix epoch."""
+
+    kind: ActivityKind
+    since: float | None = None
+    """The last sign of life."""
+    usually_by: float | None = None
+    """With `NO_ACTIVITY`: when there would have been another on most days."""
+    broken: tuple[str, ...] = ()
+    """The keys of the sources that are unavailable or stuck."""
+
+    @property
+    def unusual(self) -> bool | None:
+        """Whether someone should look in. None says that the sensors cannot tell."""
+        if self.kind is ActivityKind.SENSOR_FAULT:
+            return None
+        return self.kind is ActivityKind.NO_ACTIVITY
+
+
+def can_watch(config: ZoneConfig) -> bool:
+    """Return whether a zone has a source that shows someone moving about inside."""
+    return any(s.quantity in SIGNS and s.quantity is not Quantity.DOOR for s in config.sources)
+
+
+class ActivityMonitor(Saved):
+    """Runs beside a zone, and only reads it."""
+
+    SAVED = ("signs", "routine", "updated_at", "watching", "since", "still_s", "usual_at", "alert")
+
+    def __init__(self, zone: Zone) -> None:
+        self._zone = zone
+        self.signs = Signs(zone.inputs)
+        self.routine = Routine()
+        self.updated_at: float | None = None
+        self.watching = False
+        """Whether someone was in, and the sensors working, at the last update."""
+        self.since: float | None = None
+        self.still_s = 0.0
+        """The waking time watched since the last sign of life."""
+        self.usual_at: float | None = None
+        self.alert = False
+
+    def update(self, time: float) -> Activity:
+        """Look at the zone. Call this after each of its `advance` calls, with the same time."""
+        elapsed_s = 0.0 if self.updated_at is None else time - self.updated_at
+        if not (self.watching and 0 <= elapsed_s <= LONGEST_UPDATE_S):
+            elapsed_s = 0.0
+        self.updated_at = time
+        local = datetime.fromtimestamp(time, self._zone.config.time_zone)
+        self.still_s += elapsed_s * self.routine.wakefulness(local.hour)
+        stirred, away = self.signs.update(time), self._away
+        self.routine.watch(local.hour, elapsed_s, stirred=stirred and not away)
+        if stirred:
+            if self.still_s:
+                self.routine.note_stillness(local.toordinal(), self.still_s)
+            self.since, self.alert = time, False
+        if not self.alert and (stirred or away):
+            self.still_s, self.usual_at = 0.0, None
+        elif elapsed_s:
+            if self.usual_at is None and self.still_s >= self.routine.usual_s:
+                self.usual_at = time
+            self.alert = self.still_s >= self.routine.limit_s
+        broken = self.signs.broken(time)
+        kind = self._kind(broken, away=away)
+        self.watching = kind is ActivityKind.NORMAL and self.since is not None
+        return Activity(kind, self.since, self.usual_at if self.alert else None, broken)
+
+    @property
+    def _away(self) -> bool:
+        # To a home's estimate a long stillness is evidence of absence, which is the very doubt.
+        # A room has no front door to go by, but may have radar or CO2 that finds a still person.
+        if self._zone.config.kind is ZoneKind.HOME:
+            return self.signs.gone_out
+        return not self._zone.estimate.occupied
+
+    def _kind(self, broken: tuple[str, ...], *, away: bool) -> ActivityKind:
+        if self.alert:  # only a sign of life ends it
+            return ActivityKind.NO_ACTIVITY
+        if broken and self.signs.blind_without(broken):
+            return ActivityKind.SENSOR_FAULT
+        return ActivityKind.AWAY if away else ActivityKind.NORMAL
