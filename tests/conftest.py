@@ -1,5 +1,8 @@
 """Settings for every test."""
 
+import os
+
+import pytest
 from hypothesis import settings
 
 # The test plugin has a package of the same name; ours must be imported first.
@@ -7,3 +10,12 @@ import custom_components  # noqa: F401
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """Fail a test that is skipped in CI, where everything that it needs is installed."""
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+    return report

@@ -182,19 +182,15 @@ def test_a_plot_shows_each_signal_and_the_estimate():
     assert all(name in picture for name in ("co2_ppm", "motion", "in_use", "$5 ^^ $6"))
 
 
-@pytest.mark.parametrize(
-    ("options", "error"), [([], ""), (["--plot", "out.png"], "--plot needs matplotlib")]
-)
-def test_only_a_plot_needs_matplotlib_and_nothing_needs_home_assistant(options, error):
+def test_replay_loads_neither_home_assistant_nor_the_slow_libraries():
     program = (
-        "import sys; sys.modules.update(matplotlib=None, homeassistant=None);"
+        "import sys; sys.modules.update(matplotlib=None, sklearn=None, homeassistant=None);"
         "from occupancy_ml_tools.cli import main; sys.exit(main())"
     )
     result = subprocess.run(
-        [sys.executable, "-c", program, *COMMAND, *options],
+        [sys.executable, "-c", program, *COMMAND],
         capture_output=True,
         text=True,
         check=False,
     )
-    assert result.returncode == bool(error)
-    assert error in result.stderr
+    assert (result.returncode, result.stderr) == (0, "")

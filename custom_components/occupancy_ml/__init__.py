@@ -1,0 +1,56 @@
+"""The Occupancy ML integration."""
+
+from homeassistant.const import Platform
+from homeassistant.core import HomeAssistant
+from homeassistant.helpers import config_validation as cv
+from homeassistant.helpers.typing import ConfigType
+
+from .building import Building, BuildingEntry, async_remove_building
+from .const import DOMAIN
+from .outputs.devices import DEVICES, Devices
+from .services import async_setup_services
+
+PLATFORMS = [
+    Platform.BINARY_SENSOR,
+    Platform.BUTTON,
+    Platform.NUMBER,
+    Platform.SENSOR,
+    Platform.SWITCH,
+]
+CONFIG_SCHEMA = cv.config_entry_only_config_schema(DOMAIN)
+
+
+async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
+    """Register the actions, and take up any settings that are owed back to devices."""
+    hass.data[DEVICES] = devices = Devices(hass)
+    await devices.async_load()
+    async_setup_services(hass)
+    return True
+
+
+async def async_setup_entry(hass: HomeAssistant, entry: BuildingEntry) -> bool:
+    """Start the building."""
+    entry.runtime_data = building = Building(hass, entry)
+    entry.async_on_unload(entry.add_update_listener(_async_entry_updated))
+    await building.async_start()
+    await hass.config_entries.async_forward_entry_setups(entry, PLATFORMS)
+    return True
+
+
+async def _async_entry_updated(hass: HomeAssistant, entry: BuildingEntry) -> None:
+    # A reload would interrupt every zone for a change to one.
+    await entry.runtime_data.async_sync_zones()
+
+
+async def async_unload_entry(hass: HomeAssistant, entry: BuildingEntry) -> bool:
+    """Stop the building."""
+    if unloaded := await hass.config_entries.async_unload_platforms(entry, PLATFORMS):
+        await entry.runtime_data.async_stop()
+    return unloaded
+
+
+async def async_remove_entry(hass: HomeAssistant, entry: BuildingEntry) -> None:
+    """Delete all that was learned."""
+    await async_remove_building(hass, entry)
+    if devices := hass.data.get(DEVICES):
+        devices.async_warn_of_unrestored()

@@ -1,0 +1,97 @@
+"""Whether people are there."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from homeassistant.components.binary_sensor import (
+    BinarySensorDeviceClass,
+    BinarySensorEntity,
+    BinarySensorEntityDescription,
+)
+from homeassistant.core import HomeAssistant
+from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
+
+from .building import BuildingEntry
+from .control.zone import ZoneControl
+from .coordinator import ZoneCoordinator
+from .core.quantities import Quantity
+from .entity import Description, OccupancyEntity, async_keep_entities, rows
+from .owners import control_owners, total_owners, zone_owners
+from .readings import Reading, reading_rows
+from .settings import MqttBinding
+from .totals import Total
+
+PARALLEL_UPDATES = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class BinaryDescription[SubjectT](Description[SubjectT], BinarySensorEntityDescription):
+    """A binary sensor as a row."""
+
+
+ZONE_SENSORS: tuple[BinaryDescription[ZoneCoordinator], ...] = (
+    BinaryDescription(
+        key="occupancy",
+        device_class=BinarySensorDeviceClass.OCCUPANCY,
+        value_fn=lambda c: c.zone.estimate.occupied,
+    ),
+    BinaryDescription(
+        key="in_use",
+        device_class=BinarySensorDeviceClass.OCCUPANCY,
+        value_fn=lambda c: c.zone.estimate.in_use,
+    ),
+)
+CONTROL_SENSORS: tuple[BinaryDescription[ZoneControl], ...] = (
+    BinaryDescription(key="conditioning_wanted", value_fn=lambda c: c.decision.conditioning_wanted),
+)
+TOTAL_SENSORS: tuple[BinaryDescription[Total], ...] = (
+    BinaryDescription(
+        key="occupancy",
+        device_class=BinarySensorDeviceClass.OCCUPANCY,
+        value_fn=lambda total: total.occupied,
+    ),
+)
+READING_CLASSES = {
+    Quantity.MOTION: BinarySensorDeviceClass.MOTION,
+    Quantity.PRESENCE: BinarySensorDeviceClass.OCCUPANCY,
+    Quantity.DOOR: BinarySensorDeviceClass.DOOR,
+    Quantity.WINDOW: BinarySensorDeviceClass.WINDOW,
+}
+
+
+def _describe_reading(binding: MqttBinding) -> BinaryDescription[Reading] | None:
+    if not (quantity := binding.source.quantity).is_binary:
+        return None
+    return BinaryDescription(
+        key=binding.source.key,
+        device_class=READING_CLASSES.get(quantity),
+        value_fn=lambda reading: None if reading is None else bool(reading),
+    )
+
+
+async def async_setup_entry(
+    hass: HomeAssistant, entry: BuildingEntry, async_add_entities: AddConfigEntryEntitiesCallback
+) -> None:
+    """Set up the binary sensors."""
+    building = entry.runtime_data
+    async_keep_entities(
+        building,
+        async_add_entities,
+        lambda: [
+            *rows(BinarySensor, zone_owners(building), ZONE_SENSORS),
+            *rows(BinarySensor, control_owners(building), CONTROL_SENSORS),
+            *rows(BinarySensor, total_owners(building), TOTAL_SENSORS),
+            *reading_rows(BinarySensor, building, _describe_reading),
+        ],
+    )
+
+
+class BinarySensor(OccupancyEntity[Any], BinarySensorEntity):
+    """A binary sensor from a row."""
+
+    _value: bool | None
+
+    @property
+    def is_on(self) -> bool | None:
+        """The row's value."""
+        return self._value

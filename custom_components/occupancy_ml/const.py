@@ -1,0 +1,66 @@
+"""Names shared across the integration. The CONF_ keys are stored in config entries."""
+
+import logging
+from typing import Final
+
+DOMAIN: Final = "occupancy_ml"
+LOGGER: Final = logging.getLogger(__package__)
+
+SUBENTRY_ZONE: Final = "zone"
+
+# The building's options
+CONF_CLOSURES: Final = "closures"
+CONF_OUTDOOR_TEMPERATURE: Final = "outdoor_temperature"
+CONF_PEOPLE: Final = "people"
+CONF_PETS: Final = "pets"
+
+# A zone
+CONF_AREA_ID: Final = "area_id"
+CONF_AREA_M2: Final = "area_m2"
+CONF_CONTROL: Final = "control"
+CONF_KIND: Final = "kind"
+CONF_MQTT: Final = "mqtt"
+CONF_SENSORS: Final = "sensors"
+CONF_THERMOSTATS: Final = "thermostats"
+CONF_TUNING: Final = "tuning"
+
+# A zone's sensors and MQTT fields
+CONF_OWN_ENTITY: Final = "own_entity"
+CONF_PATH: Final = "path"
+CONF_ROLE: Final = "role"
+CONF_TOPIC: Final = "topic"
+CONF_UNIT: Final = "unit"
+
+# A zone's tuning
+CONF_CAPACITY: Final = "capacity"
+CONF_IN_USE_HOLD_MIN: Final = "in_use_hold_min"
+CONF_USUAL_DAYS: Final = "usual_days"
+CONF_USUAL_END: Final = "usual_end"
+CONF_USUAL_START: Final = "usual_start"
+CONF_VOLUME_M3: Final = "volume_m3"
+
+# A zone's control. Its numbers are stored under the names that ControlSettings gives them.
+CONF_FANS: Final = "fans"
+CONF_HEAT_PUMP: Final = "heat_pump"
+CONF_NIGHT_END: Final = "night_end"
+CONF_NIGHT_START: Final = "night_start"
+CONF_OPENING_DAYS: Final = "opening_days"
+CONF_OPENING_END: Final = "opening_end"
+CONF_OPENING_START: Final = "opening_start"
+CONF_QUIET_END: Final = "quiet_end"
+CONF_QUIET_START: Final = "quiet_start"
+CONF_USE_PRESETS: Final = "use_presets"
+
+# They tell when a building stands empty.
+HOURS_KEYS: Final = (
+    CONF_NIGHT_END,
+    CONF_NIGHT_START,
+    CONF_OPENING_DAYS,
+    CONF_OPENING_END,
+    CONF_OPENING_START,
+    CONF_QUIET_END,
+    CONF_QUIET_START,
+    CONF_USUAL_DAYS,
+    CONF_USUAL_END,
+    CONF_USUAL_START,
+)

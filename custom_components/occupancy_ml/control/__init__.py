@@ -1,0 +1,1 @@
+"""Runs the control decision for each zone, and hands it to the outputs."""

@@ -1,0 +1,177 @@
+"""Control across the building: the dial, holidays, a shared heat pump, and notices."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import asdict
+from time import time
+
+from homeassistant.config_entries import ConfigEntry
+from homeassistant.core import HomeAssistant, callback
+
+from ..const import CONF_CLOSURES
+from ..coordinator import ZoneCoordinator
+from ..core.control import ControlSettings, Decision, Notice, keep_zones_open
+from ..listeners import Listeners
+from ..notices import ListNotice
+from ..outputs.devices import DEVICES
+from ..references import async_resolve
+from ..storage import StateFile, StoredState
+from .holiday import Holiday
+from .zone import ZoneControl
+
+CONTROL_FILE = "control"
+
+# Unknown occupancy has no notice of its own: the one about dead sources names its cause.
+_ZONE_NOTICES = (Notice.FROST, Notice.OVERHEAT)
+_DEVICE_NOTICES = (Notice.NOT_RESPONDING, Notice.OWN_SCHEDULE)
+_TWO_WRITERS = "two_writers"
+_CANNOT_SAVE = "cannot_save"
+
+
+class BuildingControl:
+    """Keeps a `ZoneControl` for each zone, and passes their decisions on to the devices."""
+
+    def __init__(self, hass: HomeAssistant, entry: ConfigEntry) -> None:
+        self._hass, self._entry = hass, entry
+        self.zones: dict[str, ZoneControl] = {}
+        self.savings = ControlSettings().savings
+        self.holiday = Holiday()
+        self.listeners = Listeners()
+        self._devices = hass.data[DEVICES]
+        self._file = StateFile(hass, CONTROL_FILE, self._snapshot)
+        self._notices = {
+            key: ListNotice(hass, key)
+            for key in (*_ZONE_NOTICES, *_DEVICE_NOTICES, _TWO_WRITERS, _CANNOT_SAVE)
+        }
+
+    async def async_start(self, coordinators: Mapping[str, ZoneCoordinator]) -> None:
+        """Take up the saved state, and start deciding."""
+        self._add_zones(coordinators)
+        await self._file.async_restore(self._restore)
+        self.async_sync(coordinators)
+
+    async def async_stop(self) -> None:
+        """Give every device its setting back, and save."""
+        await self._file.async_save()
+        self.zones = {}
+        self._devices.async_assign(())
+        self._devices.async_step_all()
+        self._async_update_notices()
+        await self._devices.async_settle()
+
+    @callback
+    def async_sync(self, coordinators: Mapping[str, ZoneCoordinator]) -> None:
+        """Follow a change of the zones or their settings."""
+        self._add_zones(coordinators)
+        self._devices.async_assign(self.zones.values())
+        self._async_update_holiday(time())
+        for control in self.zones.values():
+            control.async_configure(self._devices.drivers)
+        for control in self.zones.values():
+            control.async_decide()
+        self._async_share_heat_pump()
+        self._devices.async_step_all()
+
+    @callback
+    def async_tick(self, now: float) -> None:
+        """Follow the clock. Each zone decides when its own estimate ticks."""
+        self._async_update_holiday(now)
+        self._async_update_notices()
+        self._file.async_save_later()
+
+    @callback
+    def async_pass_on(self, control: ZoneControl) -> None:
+        """Hand a zone's new decision to its devices and entities."""
+        if control.own_decision.heat_pump and control.drives_thermostats:
+            self._async_share_heat_pump()
+        else:
+            self._async_set_decision(control, control.own_decision)
+
+    async def async_apply(self, controls: Collection[ZoneControl]) -> None:
+        """Act on something that the user has changed, and save it."""
+        for control in controls:
+            control.async_decide()
+        self._async_share_heat_pump()
+        for control in controls:
+            for driver in control.drivers:
+                self._devices.async_step(driver)
+            control.listeners.async_notify()
+        self.listeners.async_notify()
+        await self._file.async_save()
+
+    async def async_set_savings(self, savings: float) -> None:
+        """Turn the dial, from 0 for comfort to 1 for savings."""
+        self.savings = savings
+        for control in self.zones.values():
+            control.async_configure(self._devices.drivers)
+        await self.async_apply(self.zones.values())
+
+    async def async_set_holiday(self, active: bool, end: float | None = None) -> None:
+        """Start or end a holiday."""
+        self.holiday.declare(active, end)
+        self._async_update_holiday(time())
+        await self.async_apply(self.zones.values())
+
+    def _add_zones(self, coordinators: Mapping[str, ZoneCoordinator]) -> None:
+        before, self.zones = self.zones, {}
+        for zone_id, coordinator in coordinators.items():
+            if (control := before.get(zone_id)) is None:
+                control = ZoneControl(self, coordinator)
+                coordinator.listeners.async_add(control.async_decide)
+            self.zones[zone_id] = control
+
+    @callback
+    def _async_share_heat_pump(self) -> None:
+        driven = {key: c.own_decision for key, c in self.zones.items() if c.drives_thermostats}
+        shared = keep_zones_open(driven)
+        for zone_id, control in self.zones.items():
+            self._async_set_decision(control, shared.get(zone_id, control.own_decision))
+
+    @callback
+    def _async_set_decision(self, control: ZoneControl, decision: Decision) -> None:
+        if decision != control.decision:
+            control.decision = decision
+            for driver in control.drivers:
+                self._devices.async_step(driver)
+            control.listeners.async_notify()
+
+    @callback
+    def _async_update_holiday(self, now: float) -> None:
+        hass, closures = self._hass, self._entry.options.get(CONF_CLOSURES)
+        if closures is None:
+            self.holiday.closure_end = None
+        self.holiday.update(now, closures and hass.states.get(async_resolve(hass, closures)))
+        for control in self.zones.values():
+            control.coordinator.zone.set_holiday(self.holiday.active)
+        self.listeners.async_notify()
+
+    @callback
+    def _async_update_notices(self) -> None:
+        driven = [control for control in self.zones.values() if control.drives_thermostats]
+        drivers = [driver for driver in self._devices.drivers.values() if driver.zones]
+        wanted = [driver for driver in drivers if driver.decisions()]
+        for notice in _ZONE_NOTICES:
+            self._notices[notice].async_show(
+                control.settings.name for control in driven if notice in control.decision.notices
+            )
+        for notice in _DEVICE_NOTICES:
+            self._notices[notice].async_show(
+                driver.name for driver in drivers if notice in driver.last_step.notices
+            )
+        self._notices[_TWO_WRITERS].async_show(
+            driver.name for driver in wanted if driver.entity_id in self._devices.refused
+        )
+        self._notices[_CANNOT_SAVE].async_show(
+            driver.name for driver in wanted if not self._devices.can_save
+        )
+
+    def _snapshot(self) -> StoredState:
+        return {
+            "savings": self.savings,
+            "holiday": asdict(self.holiday),
+            "zones": {zone_id: control.to_state() for zone_id, control in self.zones.items()},
+        }
+
+    def _restore(self, state: StoredState) -> None:
+        self.savings, self.holiday = float(state["savings"]), Holiday(**state["holiday"])
+        for zone_id in self.zones.keys() & state["zones"].keys():
+            self.zones[zone_id].restore(state["zones"][zone_id])

@@ -1,0 +1,237 @@
+"""Runs one zone: sources in, entities told, learning kept."""
+
+import asyncio
+from collections.abc import Mapping
+from time import time
+
+from homeassistant.config_entries import ConfigEntry
+from homeassistant.core import HomeAssistant, callback
+from homeassistant.exceptions import HomeAssistantError, ServiceValidationError
+from homeassistant.util.hass_dict import HassKey
+from sqlalchemy.exc import SQLAlchemyError
+
+from .const import DOMAIN, LOGGER
+from .core.estimate import UNKNOWN
+from .core.household import HouseholdState
+from .core.observations import Correction, Observation, Period
+from .core.zone import Zone
+from .listeners import Listeners
+from .settings import ZoneSettings
+from .sources.feeds import Feeds
+from .sources.history import async_learn_from_history
+from .storage import StateFile, StoredState
+
+# A reason that followed every pulse of a motion sensor would fill the recorder.
+REASON_HOLD_S = 120
+EXPLAIN_EVERY_S = 300
+
+# One zone at a time, so that sixty new zones leave the recorder and a small CPU usable.
+HEAD_START_LOCK: HassKey[asyncio.Lock] = HassKey(f"{DOMAIN}_head_start")
+
+
+def zone_file_name(zone_id: str) -> str:
+    """Return the name of a zone's state file."""
+    return f"zone.{zone_id}"
+
+
+class ZoneCoordinator:
+    """Connects a core zone to Home Assistant. It outlives changes to the zone's settings."""
+
+    def __init__(
+        self, hass: HomeAssistant, entry: ConfigEntry, zone_id: str, settings: ZoneSettings
+    ) -> None:
+        self.hass, self.entry, self.zone_id, self.settings = hass, entry, zone_id, settings
+        self.zone = Zone(settings.config)
+        self.explanation = self.zone.explain()
+        self.reason = UNKNOWN.reason
+        self.reason_source: str | None = None
+        """The name of the sensor behind the reason."""
+        self.schedule: list[Period] = []
+        self.listeners = Listeners()
+        """Told when the estimate changes, and at each tick."""
+        self.reading_listeners = Listeners()
+        """Told of MQTT readings, for the entities that show them."""
+        self._file = StateFile(hass, zone_file_name(zone_id), self._snapshot)
+        self._feeds = self._make_feeds()
+        self._estimate = UNKNOWN
+        self._reason_at = self._explanation_at = 0.0
+        self._needs_head_start = True
+        self._head_start: asyncio.Task[None] | None = None
+        self._corrections_to_repeat: list[Correction] = []
+
+    async def async_start(self) -> None:
+        """Take up what was learned, and start listening."""
+        await self._file.async_restore(self._restore)
+        self._async_connect()
+
+    async def async_stop(self) -> None:
+        """Stop listening, and save."""
+        self._async_disconnect()
+        await self._file.async_save()
+
+    async def async_remove(self) -> None:
+        """Stop listening, and delete what is saved."""
+        self._async_disconnect()
+        await self._file.async_remove()
+
+    @callback
+    def async_reconfigure(self, settings: ZoneSettings) -> None:
+        """Change the settings, keeping the estimate and all learning that still applies."""
+        self._async_disconnect()
+        state, self.settings = self.zone.to_state(), settings
+        self.zone = Zone(settings.config)
+        self.zone.restore(state)
+        self._async_connect()
+
+    @callback
+    def async_tick(self, now: float, household: HouseholdState) -> None:
+        """Let the clock run."""
+        self.zone.set_household(household)
+        self._read_schedule()
+        self._advance(now)
+        if abs(now - self._explanation_at) >= EXPLAIN_EVERY_S:
+            self.explanation, self._explanation_at = self.zone.explain(), now
+        self.listeners.async_notify()
+        self.reading_listeners.async_notify()
+        self._file.async_save_later()
+
+    async def async_correct(self, correction: Correction) -> None:
+        """Take the user's word, and save it."""
+        self.zone.correct(correction)
+        if self._needs_head_start:
+            self._corrections_to_repeat.append(correction)
+        await self._async_show_and_save()
+
+    async def async_undo_correction(self) -> None:
+        """Take back the latest correction."""
+        if not self.zone.undo_correction():
+            raise ServiceValidationError(
+                translation_domain=DOMAIN,
+                translation_key="nothing_to_undo",
+                translation_placeholders={"zone": self.settings.name},
+            )
+        del self._corrections_to_repeat[-1:]
+        await self._async_show_and_save()
+
+    async def async_reset(self) -> None:
+        """Forget all that was learned. The recorder's history is not learned again."""
+        self._async_cancel_head_start()
+        self._replace_zone(Zone(self.settings.config))
+        await self._async_show_and_save()
+
+    async def async_delete_data(self) -> None:
+        """Forget all that was learned, and any copy of it that was kept aside."""
+        await self._file.async_remove()
+        await self.async_reset()
+
+    def source_labels(self) -> dict[str, str]:
+        """Return what the user calls each source, by key."""
+        return self._feeds.labels()
+
+    def dead_sources(self) -> set[str]:
+        """Return the keys of sources that should have a reading and have none."""
+        silent = {key for key, value in self.readings().items() if value is None}
+        return silent and silent - self._feeds.quiet()
+
+    def readings(self) -> dict[str, float | None]:
+        """Return each source's usable reading, by key."""
+        return {key: channel.value for key, channel in self.zone.inputs.channels.items()}
+
+    def reading(self, key: str) -> float | None:
+        """Return a source's usable reading. One that has just been removed has none."""
+        channel = self.zone.inputs.channels.get(key)
+        return None if channel is None else channel.value
+
+    def _read_schedule(self) -> None:
+        self.schedule = self._feeds.schedule()
+        self.zone.set_schedule(self.schedule)
+
+    def _make_feeds(self) -> Feeds:
+        return Feeds(self.hass, self.settings, self.readings(), self._async_report)
+
+    @callback
+    def _async_connect(self) -> None:
+        self._feeds = self._make_feeds()
+        self._read_schedule()
+        self._feeds.async_start(self.entry, lambda: self.async_reconfigure(self.settings))
+        self.explanation = self.zone.explain()
+        self._file.async_save_later()
+        if self._needs_head_start:
+            self._head_start = self.entry.async_create_background_task(
+                self.hass, self._async_take_head_start(), "learn from history", eager_start=False
+            )
+
+    @callback
+    def _async_disconnect(self) -> None:
+        self._feeds.async_stop()
+        self._async_cancel_head_start()
+
+    @callback
+    def _async_cancel_head_start(self) -> None:
+        if self._head_start is not None:
+            self._head_start.cancel()
+
+    @callback
+    def _async_report(self, readings: Mapping[str, float | None]) -> None:
+        now = time()
+        for key, value in readings.items():
+            self.zone.observe(Observation(now, key, value))
+        air = self.zone.air
+        if self._advance(now) or self.zone.air is not air:
+            self.listeners.async_notify()
+        self.reading_listeners.async_notify()
+
+    def _advance(self, now: float) -> bool:
+        """Run the zone to `now`, and return whether its estimate changed."""
+        before, estimate = self._estimate, self.zone.advance(now)
+        self._estimate = estimate
+        if estimate.occupied != before.occupied or (
+            estimate.reason is not self.reason and abs(now - self._reason_at) >= REASON_HOLD_S
+        ):
+            self._show_reason(now)
+        return estimate is not before and estimate != before
+
+    def _show_reason(self, now: float) -> None:
+        self.reason, self._reason_at = self._estimate.reason, now
+        self.reason_source = self.source_labels().get(self._estimate.source or "")
+
+    async def _async_show_and_save(self) -> None:
+        self._advance(now := time())
+        self._show_reason(now)
+        self.explanation = self.zone.explain()
+        self.listeners.async_notify()
+        await self._file.async_save()
+
+    async def _async_take_head_start(self) -> None:
+        try:
+            async with self.hass.data.setdefault(HEAD_START_LOCK, asyncio.Lock()):
+                learned = await async_learn_from_history(self.hass, self.settings)
+        except (HomeAssistantError, SQLAlchemyError) as error:
+            LOGGER.warning("%s starts without its history: %s", self.settings.name, error)
+            learned = None
+        if learned is None:
+            self._needs_head_start = False
+            return
+        for correction in self._corrections_to_repeat:
+            learned.correct(correction)
+        self._replace_zone(learned)
+        await self._async_show_and_save()
+
+    def _replace_zone(self, zone: Zone) -> None:
+        """Swap in another zone, and give it the current readings."""
+        readings, self.zone = self.readings(), zone
+        self._needs_head_start, self._corrections_to_repeat = False, []
+        now = time()
+        for key, value in readings.items():
+            # By way of "unavailable", so that a difference between the two is no sign of life.
+            zone.observe(Observation(now, key, None))
+            zone.observe(Observation(now, key, value))
+
+    def _snapshot(self) -> StoredState:
+        return {"zone": self.zone.to_state(), "needs_head_start": self._needs_head_start}
+
+    def _restore(self, state: StoredState) -> None:
+        zone = Zone(self.settings.config)
+        zone.restore(state["zone"])
+        zone.resume(time())
+        self.zone, self._needs_head_start = zone, state["needs_head_start"]

@@ -1,0 +1,49 @@
+"""Diagnostics that are safe to post: no names, topics, readings or times of use."""
+
+from typing import Any
+
+from homeassistant.components.diagnostics import async_redact_data
+from homeassistant.const import CONF_ENTITY_ID, CONF_ID
+from homeassistant.core import HomeAssistant
+
+from .building import BuildingEntry
+from .const import CONF_AREA_ID, CONF_TOPIC, HOURS_KEYS
+from .coordinator import ZoneCoordinator
+
+TO_REDACT = {CONF_AREA_ID, CONF_ENTITY_ID, CONF_ID, CONF_TOPIC, *HOURS_KEYS}
+
+
+async def async_get_config_entry_diagnostics(
+    hass: HomeAssistant, entry: BuildingEntry
+) -> dict[str, Any]:
+    """Return the settings, and the health of each source."""
+    return {
+        "options": async_redact_data(entry.options, TO_REDACT),
+        "zones": [
+            {
+                "settings": async_redact_data(entry.subentries[zone_id].data, TO_REDACT),
+                **_health(coordinator),
+            }
+            for zone_id, coordinator in entry.runtime_data.zones.items()
+        ],
+    }
+
+
+def _health(coordinator: ZoneCoordinator) -> dict[str, Any]:
+    zone = coordinator.zone
+    explanation = zone.explain()
+    trust = {evidence.source: evidence.trust for evidence in explanation.evidence}
+    return {
+        "known": zone.estimate.occupied is not None,
+        "learned": explanation.learned,
+        "sources": [
+            {
+                "role": channel.source.quantity,
+                "periodic": channel.source.periodic,
+                "reporting": channel.value is not None,
+                "stuck": key in zone.stuck_sources,
+                "trust": trust.get(key),
+            }
+            for key, channel in zone.inputs.channels.items()
+        ],
+    }

@@ -1,0 +1,118 @@
+"""What all our entities share."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from homeassistant.core import callback
+from homeassistant.helpers import entity_registry as er
+from homeassistant.helpers.entity import Entity, EntityDescription
+from homeassistant.helpers.entity_platform import (
+    AddConfigEntryEntitiesCallback,
+    async_get_current_platform,
+)
+from homeassistant.util import slugify
+
+from .building import Building
+from .owners import Owner
+
+
+@dataclass(frozen=True, kw_only=True)
+class Description[SubjectT](EntityDescription):
+    """An entity as a row: how to read its value from its subject."""
+
+    value_fn: Callable[[SubjectT], Any] = lambda _: None
+    attributes_fn: Callable[[SubjectT], Mapping[str, Any] | None] = lambda _: None
+    exists_fn: Callable[[SubjectT], bool] = lambda _: True
+    id_suffix: str | None = None
+    """What its entity id ends with, if not the key."""
+
+
+class OccupancyEntity[SubjectT](Entity):
+    """Writes its state only when it has changed, which keeps a sensor event cheap."""
+
+    _attr_has_entity_name = True
+    _attr_should_poll = False
+
+    def __init__(self, owner: Owner[SubjectT], description: Description[SubjectT]) -> None:
+        self.owner, self.entity_description = owner, description
+        self._description = description
+        self._value: Any = None
+        self._attr_unique_id = f"{owner.id}-{description.key}"
+        self.object_id = slugify(f"{owner.name} {description.id_suffix or description.key}")
+        self._attr_device_info = owner.device
+        self._attr_translation_key = description.translation_key or description.key
+        if owner.is_floor:
+            self._attr_translation_key = f"floor_{description.key}"
+            self._attr_translation_placeholders = {"floor": owner.name}
+        self._attributes: Mapping[str, Any] | None = None
+
+    @property
+    def extra_state_attributes(self) -> Mapping[str, Any] | None:
+        """The description's attributes."""
+        return self._attributes
+
+    async def async_added_to_hass(self) -> None:
+        """Follow the owner."""
+        await super().async_added_to_hass()
+        self._read()
+        self.async_on_remove(self.owner.listeners.async_add(self._async_refresh))
+
+    def _read(self) -> bool:
+        subject, description = self.owner.subject(), self._description
+        value, attributes = description.value_fn(subject), description.attributes_fn(subject)
+        if value == self._value and attributes == self._attributes:
+            return False
+        self._value, self._attributes = value, attributes
+        return True
+
+    @callback
+    def _async_refresh(self) -> None:
+        if self._read():
+            self.async_write_ha_state()
+
+
+def rows[SubjectT, DescriptionT: Description[Any]](
+    entity_class: Callable[[Owner[SubjectT], DescriptionT], OccupancyEntity[SubjectT]],
+    owners: Iterable[Owner[SubjectT]],
+    descriptions: Iterable[DescriptionT],
+) -> list[OccupancyEntity[Any]]:
+    """Return an entity for each owner and each description that applies to it."""
+    return [
+        entity_class(owner, description)
+        for owner in owners
+        for description in descriptions
+        if description.exists_fn(owner.subject())
+    ]
+
+
+@callback
+def async_keep_entities(
+    building: Building,
+    async_add_entities: AddConfigEntryEntitiesCallback,
+    wanted: Callable[[], Iterable[OccupancyEntity[Any]]],
+) -> None:
+    """Keep a platform's entities in step with the zones and floors, with no reload."""
+    domain, entry = async_get_current_platform().domain, building.entry
+    added: set[str | None] = set()
+
+    @callback
+    def sync() -> None:
+        nonlocal added
+        entities = {entity.unique_id: entity for entity in wanted()}
+        registry = er.async_get(building.hass)
+        for stale in er.async_entries_for_config_entry(registry, entry.entry_id):
+            if stale.domain == domain and stale.unique_id not in entities:
+                registry.async_remove(stale.entity_id)
+        new: dict[str | None, list[Entity]] = {}
+        for unique_id, entity in entities.items():
+            if unique_id not in added:
+                # A zone is named after its area, so the default id would say that name twice.
+                entity.entity_id = f"{domain}.{entity.object_id}"
+                new.setdefault(entity.owner.subentry_id, []).append(entity)
+        added = set(entities)
+        for subentry_id, group in new.items():
+            async_add_entities(group, config_subentry_id=subentry_id)
+
+    sync()
+    entry.async_on_unload(building.layout_listeners.async_add(sync))

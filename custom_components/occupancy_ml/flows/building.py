@@ -1,0 +1,65 @@
+"""The building's options: what all zones share."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import probatio
+from homeassistant.config_entries import ConfigFlowResult, OptionsFlow
+from homeassistant.core import HomeAssistant
+from homeassistant.helpers.selector import BooleanSelector, EntitySelector
+
+from ..const import CONF_CLOSURES, CONF_OUTDOOR_TEMPERATURE, CONF_PEOPLE, CONF_PETS
+from ..references import async_reference, async_resolve
+
+_SINGLE_ENTITIES = (CONF_OUTDOOR_TEMPERATURE, CONF_CLOSURES)
+
+
+def building_schema() -> probatio.Schema:
+    """Return the form. Every answer may be skipped."""
+    return probatio.Schema(
+        {
+            probatio.Optional(CONF_PEOPLE): EntitySelector(
+                {"filter": {"domain": ["person", "device_tracker"]}, "multiple": True}
+            ),
+            probatio.Optional(CONF_PETS, default=False): BooleanSelector(),
+            probatio.Optional(CONF_OUTDOOR_TEMPERATURE): EntitySelector(
+                {
+                    "filter": [
+                        {"domain": "sensor", "device_class": "temperature"},
+                        {"domain": "weather"},
+                    ]
+                }
+            ),
+            probatio.Optional(CONF_CLOSURES): EntitySelector({"filter": {"domain": "calendar"}}),
+        }
+    )
+
+
+def building_options(hass: HomeAssistant, answers: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the options to store for the form's answers."""
+    return {
+        **answers,
+        CONF_PEOPLE: [async_reference(hass, person) for person in answers.get(CONF_PEOPLE, ())],
+        **{key: async_reference(hass, answers[key]) for key in _SINGLE_ENTITIES if key in answers},
+    }
+
+
+class BuildingOptionsFlow(OptionsFlow):
+    """Changes the building's options."""
+
+    async def async_step_init(self, user_input: dict[str, Any] | None = None) -> ConfigFlowResult:
+        """Show the form with the present answers."""
+        hass, options = self.hass, self.config_entry.options
+        if user_input is not None:
+            return self.async_create_entry(data=building_options(hass, user_input))
+        answers = {
+            **options,
+            CONF_PEOPLE: [async_resolve(hass, person) for person in options.get(CONF_PEOPLE, ())],
+            **{
+                key: async_resolve(hass, options[key]) for key in _SINGLE_ENTITIES if key in options
+            },
+        }
+        return self.async_show_form(
+            step_id="init",
+            data_schema=self.add_suggested_values_to_schema(building_schema(), answers),
+        )

@@ -1,0 +1,167 @@
+"""Listening to a topic during set-up, and the form that maps what was heard."""
+
+import asyncio
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from typing import Any
+
+import probatio
+from homeassistant.components import mqtt
+from homeassistant.components.mqtt import debug_info
+from homeassistant.core import HomeAssistant, callback
+from homeassistant.helpers.selector import (
+    BooleanSelector,
+    ObjectSelector,
+    SelectOptionDict,
+    SelectSelector,
+    SelectSelectorMode,
+)
+
+from ..const import CONF_OWN_ENTITY, CONF_PATH, CONF_ROLE, CONF_TOPIC, CONF_UNIT
+from ..core.payloads import FieldPath, Heard, PayloadError, parse, survey
+from ..core.quantities import Quantity
+from ..core.units import units_of
+from ..sources.mqtt import payload_of
+from . import InvalidInputError
+from .selectors import ROLE
+
+CONF_FIELD = "field"
+CONF_FIELDS = "fields"
+
+# Most air sensors report once a minute or more often.
+LONGEST_WAIT_S = 70
+# After the first message, the time that other devices under a wildcard get to speak.
+OTHERS_WAIT_S = 5
+MOST_TOPICS = 500
+MOST_FIELDS = 200
+FIELDS_IN_SUMMARY = 4
+
+_UNIT = SelectSelector(
+    {
+        "options": list(dict.fromkeys(unit for role in Quantity for unit in units_of(role))),
+        "mode": SelectSelectorMode.DROPDOWN,
+    }
+)
+
+
+class MqttSurvey:
+    """The devices and fields heard under a topic."""
+
+    def __init__(self, hass: HomeAssistant, topic: str) -> None:
+        self._hass, self.topic = hass, topic
+        self.heard: dict[str, dict[FieldPath, Heard]] = {}
+        self.trouble = ""
+        """Why the latest message that was heard could not be read."""
+        self._has_heard = asyncio.Event()
+
+    async def async_check(self) -> None:
+        """Refuse a topic that cannot be listened to."""
+        try:
+            mqtt.valid_subscribe_topic(self.topic)
+        except probatio.Invalid as error:
+            raise InvalidInputError("invalid_topic", cause=str(error)) from error
+        if not await mqtt.async_wait_for_mqtt_client(self._hass):
+            raise InvalidInputError("no_mqtt")
+
+    async def async_listen(self) -> None:
+        """Listen until something new is heard, or for a minute."""
+        self._has_heard.clear()
+        unsubscribe = await mqtt.async_subscribe(self._hass, self.topic, self._async_receive)
+        try:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._has_heard.wait(), LONGEST_WAIT_S)
+                await asyncio.sleep(OTHERS_WAIT_S if {"+", "#"} & set(self.topic) else 0)
+        finally:
+            unsubscribe()
+
+    @callback
+    def _async_receive(self, message: mqtt.ReceiveMessage) -> None:
+        if message.topic not in self.heard and len(self.heard) >= MOST_TOPICS:
+            return
+        try:
+            fields = survey(message.topic, parse(payload_of(message)))
+        except PayloadError as error:
+            self.trouble = f"{message.topic}: {error}"
+            return
+        for field in fields:
+            known = self.heard.setdefault(message.topic, {})
+            if field.path not in known and len(known) < MOST_FIELDS:
+                known[field.path] = field
+                self._has_heard.set()
+
+    def device_options(self) -> list[SelectOptionDict]:
+        """Return a choice for each topic, with a sample of its fields."""
+        return [
+            SelectOptionDict(value=topic, label=f"{topic} ({_summary(fields.values())})")
+            for topic, fields in sorted(self.heard.items())
+        ]
+
+    def fields_schema(self, topics: list[str]) -> probatio.Schema:
+        """Return the form that maps the topics' fields to roles."""
+        field = SelectSelector(
+            {"options": list(self._by_label(topics)), "mode": SelectSelectorMode.DROPDOWN}
+        )
+        rows = ObjectSelector(
+            {
+                "multiple": True,
+                "translation_key": "mqtt_field",
+                "label_field": CONF_FIELD,
+                "description_field": CONF_ROLE,
+                "fields": {
+                    CONF_FIELD: {"required": True, "selector": field},
+                    CONF_ROLE: {"required": True, "selector": ROLE},
+                    CONF_UNIT: {"selector": _UNIT},
+                    CONF_OWN_ENTITY: {"selector": BooleanSelector(), "default": True},
+                },
+            }
+        )
+        return probatio.Schema({probatio.Required(CONF_FIELDS): rows})
+
+    def proposed_answers(self, topics: list[str]) -> dict[str, Any]:
+        """Return the mapping that the payloads suggest."""
+        has_entities = {
+            subscription["topic"]
+            for entity in debug_info.info_for_config_entry(self._hass)["entities"]
+            for subscription in entity["subscriptions"]
+        }
+        rows = [
+            {CONF_FIELD: label, CONF_ROLE: proposal.quantity.value}
+            | ({CONF_UNIT: proposal.unit} if proposal.unit else {})
+            | {CONF_OWN_ENTITY: topic not in has_entities}
+            for label, (topic, heard) in self._by_label(topics).items()
+            if (proposal := heard.proposal)
+        ]
+        return {CONF_FIELDS: rows}
+
+    def to_rows(self, topics: list[str], answers: Mapping[str, Any]) -> list[dict[str, Any]]:
+        """Return the rows to store for the form's answers."""
+        by_label, rows = self._by_label(topics), {}
+        for answer in answers[CONF_FIELDS]:
+            topic, heard = by_label[answer[CONF_FIELD]]
+            role, unit = Quantity(answer[CONF_ROLE]), answer.get(CONF_UNIT)
+            if unit and unit not in units_of(role):
+                raise InvalidInputError("wrong_unit", entity=answer[CONF_FIELD], unit=unit)
+            rows[topic, heard.path, role] = {
+                CONF_TOPIC: topic,
+                CONF_PATH: list(heard.path),
+                CONF_ROLE: role.value,
+                CONF_UNIT: unit,
+                CONF_OWN_ENTITY: answer.get(CONF_OWN_ENTITY, True),
+            }
+        return list(rows.values())
+
+    def _by_label(self, topics: list[str]) -> dict[str, tuple[str, Heard]]:
+        return {
+            f"{_name(heard, topic if len(topics) > 1 else None)} = {heard.value:g}": (topic, heard)
+            for topic in topics
+            for heard in self.heard[topic].values()
+        }
+
+
+def _name(heard: Heard, topic: str | None = None) -> str:
+    return " / ".join(filter(None, (topic, *heard.path))) or "value"
+
+
+def _summary(fields: Iterable[Heard]) -> str:
+    names = [_name(heard) for heard in sorted(fields, key=lambda heard: heard.proposal is None)]
+    return ", ".join(names[:FIELDS_IN_SUMMARY]) + (", …" if names[FIELDS_IN_SUMMARY:] else "")

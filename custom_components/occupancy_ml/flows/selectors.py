@@ -1,0 +1,47 @@
+"""Fields that several forms use."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from homeassistant.const import WEEKDAYS
+from homeassistant.helpers.selector import (
+    NumberSelector,
+    NumberSelectorConfig,
+    NumberSelectorMode,
+    SelectSelector,
+    SelectSelectorConfig,
+    SelectSelectorMode,
+)
+
+from ..core.quantities import Quantity
+from . import InvalidInputError
+
+
+def choice(translation_key: str, options: Iterable[str], *, many: bool = False) -> SelectSelector:
+    """Return a drop-down list of translated options."""
+    return SelectSelector(
+        SelectSelectorConfig(
+            options=[str(option) for option in options],
+            translation_key=translation_key,
+            mode=SelectSelectorMode.DROPDOWN,
+            multiple=many,
+        )
+    )
+
+
+def number(low: float, high: float, unit: str | None = None, step: float = 1) -> NumberSelector:
+    """Return a box for a number."""
+    config = NumberSelectorConfig(min=low, max=high, step=step, mode=NumberSelectorMode.BOX)
+    if unit is not None:
+        config["unit_of_measurement"] = unit
+    return NumberSelector(config)
+
+
+def require_span(answers: Mapping[str, Any], start: str, end: str) -> None:
+    """Refuse a span of hours that has one end only, or no length."""
+    if (start in answers) != (end in answers) or answers.get(start, 0) == answers.get(end, 1):
+        raise InvalidInputError("incomplete_hours")
+
+
+ROLE = choice("role", Quantity)
+DAYS = choice("weekday", WEEKDAYS, many=True)

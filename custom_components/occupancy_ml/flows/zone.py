@@ -1,0 +1,202 @@
+"""Adding and changing zones."""
+
+import asyncio
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Any
+
+import probatio
+from homeassistant.config_entries import (
+    SOURCE_RECONFIGURE,
+    ConfigSubentry,
+    ConfigSubentryFlow,
+    SubentryFlowResult,
+)
+from homeassistant.const import CONF_DEVICES, CONF_NAME
+from homeassistant.helpers import area_registry as ar
+from homeassistant.helpers.selector import AreaSelector, BooleanSelector, SelectSelector
+
+from ..const import CONF_AREA_ID, CONF_KIND, CONF_MQTT, CONF_TOPIC, SUBENTRY_ZONE
+from ..core.config import ZoneKind
+from . import InvalidInputError
+from .mqtt_survey import MqttSurvey
+from .proposals import async_propose_zone, senses_people
+from .selectors import choice
+from .zone_form import require_sources, to_answers, to_data, topics_of, zone_schema
+
+CONF_LISTEN_LONGER = "listen_longer"
+SKIP = "skip"
+
+type Answers = dict[str, Any] | None
+
+
+class ZoneFlow(ConfigSubentryFlow):
+    """Pick an area, confirm what was found in it, and perhaps add an MQTT device."""
+
+    _survey: MqttSurvey
+
+    def __init__(self) -> None:
+        self._stored: Mapping[str, Any] = {}
+        self._answers: dict[str, Any] = {}
+        self._data: dict[str, Any] = {}
+        self._topics: list[str] = []
+        self._listening: asyncio.Task[None] | None = None
+
+    async def async_step_user(self, user_input: Answers = None) -> SubentryFlowResult:
+        """Offer all areas at once, where there are several to add."""
+        if len(self._proposed_areas()) < 2:
+            return await self.async_step_area()
+        return self.async_show_menu(step_id="user", menu_options=["all_areas", "area"])
+
+    async def async_step_all_areas(self, user_input: Answers = None) -> SubentryFlowResult:
+        """Add every area that has sensors, asking only for the kind of each."""
+        areas = self._proposed_areas()
+        if user_input is None:
+            kind = choice("kind", (*ZoneKind, SKIP))
+            fields = {
+                probatio.Required(answers[CONF_NAME], default=answers[CONF_KIND]): kind
+                for answers in areas.values()
+            }
+            return self.async_show_form(step_id="all_areas", data_schema=probatio.Schema(fields))
+        added = 0
+        for area_id, answers in areas.items():
+            if (chosen := user_input.get(answers[CONF_NAME], SKIP)) != SKIP:
+                data = to_data(self.hass, answers | {CONF_KIND: chosen}, {CONF_AREA_ID: area_id})
+                subentry = ConfigSubentry(
+                    data=MappingProxyType(data),
+                    subentry_type=SUBENTRY_ZONE,
+                    title=answers[CONF_NAME],
+                    unique_id=None,
+                )
+                added += self.hass.config_entries.async_add_subentry(self._get_entry(), subentry)
+        return self.async_abort(reason="areas_added", description_placeholders={"n": str(added)})
+
+    async def async_step_area(self, user_input: Answers = None) -> SubentryFlowResult:
+        """Pick the area. A whole home has none."""
+        if user_input is None:
+            schema = probatio.Schema({probatio.Optional(CONF_AREA_ID): AreaSelector()})
+            return self.async_show_form(step_id="area", data_schema=schema, last_step=False)
+        if area := ar.async_get(self.hass).async_get_area(user_input.get(CONF_AREA_ID, "")):
+            self._stored = {CONF_AREA_ID: area.id}
+            self._answers = async_propose_zone(self.hass, area)
+        return await self.async_step_zone()
+
+    async def async_step_reconfigure(self, user_input: Answers = None) -> SubentryFlowResult:
+        """Change a zone."""
+        subentry = self._get_reconfigure_subentry()
+        self._stored, self._answers = subentry.data, to_answers(self.hass, subentry)
+        return await self.async_step_zone()
+
+    async def async_step_zone(self, user_input: Answers = None) -> SubentryFlowResult:
+        """Confirm the zone's kind, size, sensors and thermostats."""
+        error = None
+        if user_input is not None:
+            self._answers = user_input
+            try:
+                self._data = to_data(self.hass, user_input, self._stored)
+                if not (topic := user_input.get(CONF_MQTT, {}).get(CONF_TOPIC, "").strip()):
+                    return self._finish(self._data)
+                self._survey = MqttSurvey(self.hass, topic)
+                await self._survey.async_check()
+                return await self.async_step_listen()
+            except InvalidInputError as invalid:
+                error = invalid
+        schema = zone_schema(self.hass, topics_of(self._stored))
+        return self._form("zone", schema, self._answers, error)
+
+    async def async_step_listen(self, user_input: Answers = None) -> SubentryFlowResult:
+        """Listen to the topic."""
+        if self._listening is None:
+            self._listening = self.hass.async_create_background_task(
+                self._survey.async_listen(), "listen to an MQTT topic", eager_start=True
+            )
+        if not self._listening.done():
+            return self.async_show_progress(
+                step_id="listen",
+                progress_action="listen",
+                progress_task=self._listening,
+                description_placeholders={CONF_TOPIC: self._survey.topic},
+            )
+        self._listening = None
+        return self.async_show_progress_done(
+            next_step_id="devices" if self._survey.heard else "nothing_heard"
+        )
+
+    async def async_step_nothing_heard(self, user_input: Answers = None) -> SubentryFlowResult:
+        """Offer to listen longer, or to go back."""
+        return self.async_show_menu(
+            step_id="nothing_heard",
+            menu_options=["listen", "zone"],
+            description_placeholders={
+                CONF_TOPIC: self._survey.topic,
+                "trouble": self._survey.trouble,
+            },
+        )
+
+    async def async_step_devices(self, user_input: Answers = None) -> SubentryFlowResult:
+        """Pick the devices that are in this zone."""
+        error = None
+        if user_input is not None:
+            if user_input.get(CONF_LISTEN_LONGER):
+                return await self.async_step_listen()
+            if topics := user_input.get(CONF_DEVICES):
+                self._topics = topics
+                return await self.async_step_fields()
+            error = InvalidInputError("no_devices")
+        options = self._survey.device_options()
+        schema = probatio.Schema(
+            {
+                probatio.Optional(CONF_DEVICES): SelectSelector(
+                    {"options": options, "multiple": True}
+                ),
+                probatio.Optional(CONF_LISTEN_LONGER): BooleanSelector(),
+            }
+        )
+        only_one = {CONF_DEVICES: [options[0]["value"]]} if len(options) == 1 else {}
+        return self._form("devices", schema, only_one, error)
+
+    async def async_step_fields(self, user_input: Answers = None) -> SubentryFlowResult:
+        """Confirm which field has which role."""
+        survey, topics, error = self._survey, self._topics, None
+        if user_input is not None:
+            try:
+                others = [row for row in self._data[CONF_MQTT] if row[CONF_TOPIC] not in topics]
+                rows = others + survey.to_rows(topics, user_input)
+                return self._finish(self._data | {CONF_MQTT: rows})
+            except InvalidInputError as invalid:
+                error = invalid
+        answers = user_input or survey.proposed_answers(topics)
+        return self._form("fields", survey.fields_schema(topics), answers, error)
+
+    def _form(
+        self,
+        step_id: str,
+        schema: probatio.Schema,
+        answers: Mapping[str, Any],
+        error: InvalidInputError | None,
+    ) -> SubentryFlowResult:
+        return self.async_show_form(
+            step_id=step_id,
+            data_schema=self.add_suggested_values_to_schema(schema, answers),
+            errors={"base": error.key} if error else None,
+            description_placeholders=error.placeholders if error else None,
+        )
+
+    def _finish(self, data: dict[str, Any]) -> SubentryFlowResult:
+        require_sources(data)
+        title = self._answers[CONF_NAME].strip()
+        if self.source == SOURCE_RECONFIGURE:
+            return self.async_update_and_abort(
+                self._get_entry(), self._get_reconfigure_subentry(), title=title, data=data
+            )
+        return self.async_create_entry(title=title, data=data)
+
+    def _proposed_areas(self) -> dict[str, dict[str, Any]]:
+        """Return the answers for each area that has sensors and no zone yet, by its id."""
+        taken = {zone.data.get(CONF_AREA_ID) for zone in self._get_entry().subentries.values()}
+        return {
+            area.id: answers
+            for area in sorted(ar.async_get(self.hass).async_list_areas(), key=lambda a: a.name)
+            if area.id not in taken
+            and senses_people(answers := async_propose_zone(self.hass, area))
+        }

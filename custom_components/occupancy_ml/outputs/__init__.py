@@ -1,0 +1,1 @@
+"""Decisions, turned into writes to devices."""

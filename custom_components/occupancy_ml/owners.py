@@ -1,0 +1,99 @@
+"""What entities belong to: a zone, a floor or the building."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import cast
+
+from homeassistant.helpers import floor_registry as fr
+from homeassistant.helpers.device_registry import DeviceEntryType, DeviceInfo
+
+from .building import Building
+from .const import DOMAIN
+from .control.building import BuildingControl
+from .control.zone import ZoneControl
+from .coordinator import ZoneCoordinator
+from .listeners import Listeners
+from .totals import Total
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Owner[SubjectT]:
+    """The zone, floor or building that an entity belongs to."""
+
+    id: str
+    name: str
+    """What its entity ids start with."""
+    device: DeviceInfo
+    listeners: Listeners
+    subject: Callable[[], SubjectT]
+    subentry_id: str | None = None
+    is_floor: bool = False
+
+    def about[OtherT](self, subject: Callable[[], OtherT], listeners: Listeners) -> Owner[OtherT]:
+        """Return the same owner, for entities that show something else."""
+        return replace(cast("Owner[OtherT]", self), subject=subject, listeners=listeners)
+
+
+def zone_owner(coordinator: ZoneCoordinator) -> Owner[ZoneCoordinator]:
+    """Return the owner of a zone's entities."""
+    return Owner(
+        id=coordinator.zone_id,
+        name=coordinator.settings.name,
+        device=DeviceInfo(identifiers={(DOMAIN, coordinator.zone_id)}),
+        listeners=coordinator.listeners,
+        subject=lambda: coordinator,
+        subentry_id=coordinator.zone_id,
+    )
+
+
+def zone_owners(building: Building) -> list[Owner[ZoneCoordinator]]:
+    """Return an owner for each zone."""
+    return [zone_owner(coordinator) for coordinator in building.zones.values()]
+
+
+def control_owners(building: Building) -> list[Owner[ZoneControl]]:
+    """Return an owner for each zone's control."""
+
+    def of_zone(control: ZoneControl) -> Owner[ZoneControl]:
+        return zone_owner(control.coordinator).about(lambda: control, control.listeners)
+
+    return [of_zone(control) for control in building.control.zones.values()]
+
+
+def building_owner(building: Building) -> Owner[Building]:
+    """Return the owner of the building's own entities."""
+    entry = building.entry
+    return Owner(
+        id=entry.entry_id,
+        name="building",
+        device=DeviceInfo(
+            identifiers={(DOMAIN, entry.entry_id)},
+            name=entry.title,
+            model="Building",
+            entry_type=DeviceEntryType.SERVICE,
+        ),
+        listeners=building.listeners,
+        subject=lambda: building,
+    )
+
+
+def building_control_owner(building: Building) -> Owner[BuildingControl]:
+    """Return the owner of the control settings that all zones share."""
+    return building_owner(building).about(lambda: building.control, building.control.listeners)
+
+
+def total_owners(building: Building) -> list[Owner[Total]]:
+    """Return an owner for the building's total, and one for each floor that has zones."""
+    whole = building_owner(building).about(lambda: building.total, building.listeners)
+
+    def of_floor(floor: fr.FloorEntry) -> Owner[Total]:
+        return replace(
+            whole,
+            id=f"{whole.id}-{floor.floor_id}",
+            name=floor.name,
+            subject=lambda: building.floor_totals.get(floor.floor_id, Total()),
+            is_floor=True,
+        )
+
+    floors = fr.async_get(building.hass).async_list_floors()
+    return [whole, *(of_floor(f) for f in floors if f.floor_id in building.floor_totals)]

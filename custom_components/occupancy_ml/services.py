@@ -1,0 +1,172 @@
+"""Actions. A zone is named by its device."""
+
+from datetime import timedelta
+
+import probatio
+from homeassistant.const import ATTR_DEVICE_ID, ATTR_MODE
+from homeassistant.core import (
+    HomeAssistant,
+    ServiceCall,
+    ServiceResponse,
+    SupportsResponse,
+    callback,
+)
+from homeassistant.exceptions import ServiceValidationError
+from homeassistant.helpers import config_validation as cv, entity_registry as er
+from homeassistant.helpers.recorder import get_instance
+from homeassistant.helpers.service import (
+    async_get_config_entry,
+    async_get_device_and_config_entry,
+    async_register_admin_service,
+)
+from homeassistant.util import dt as dt_util
+
+from .building import Building
+from .const import DOMAIN
+from .control.zone import ZoneControl
+from .coordinator import ZoneCoordinator
+from .core.control import Mode
+from .core.observations import Correction, Period
+
+ATTR_COUNT = "count"
+ATTR_DURATION = "duration"
+ATTR_END = "end"
+ATTR_START = "start"
+
+# The clock of the phone that sent the action may be a little ahead of ours.
+CLOCK_SLACK = timedelta(minutes=1)
+
+ZONE_SCHEMA = probatio.Schema({probatio.Required(ATTR_DEVICE_ID): cv.string})
+CORRECT_SCHEMA = ZONE_SCHEMA.extend(
+    {
+        probatio.Required(ATTR_COUNT): probatio.All(cv.positive_int, probatio.Range(max=10_000)),
+        probatio.Optional(ATTR_START): cv.datetime,
+        probatio.Optional(ATTR_END): cv.datetime,
+    }
+)
+_DURATION = probatio.All(
+    cv.time_period, probatio.Range(min=timedelta(minutes=1), max=timedelta(days=365))
+)
+BOOST_SCHEMA = ZONE_SCHEMA.extend(
+    {probatio.Optional(ATTR_DURATION, default=timedelta(hours=1)): _DURATION}
+)
+HOLD_SCHEMA = ZONE_SCHEMA.extend(
+    {
+        probatio.Optional(ATTR_MODE): probatio.Coerce(Mode),
+        probatio.Optional(ATTR_DURATION): _DURATION,
+    }
+)
+HOLIDAY_SCHEMA = probatio.Schema({probatio.Optional(ATTR_END): cv.datetime})
+
+
+@callback
+def async_setup_services(hass: HomeAssistant) -> None:
+    """Register the actions."""
+    register = hass.services.async_register
+    register(DOMAIN, "correct", _async_correct, CORRECT_SCHEMA)
+    register(DOMAIN, "explain", _async_explain, ZONE_SCHEMA, SupportsResponse.ONLY)
+    register(DOMAIN, "boost", _async_boost, BOOST_SCHEMA)
+    register(DOMAIN, "hold", _async_hold, HOLD_SCHEMA)
+    register(DOMAIN, "resume", _async_resume, ZONE_SCHEMA)
+    register(DOMAIN, "holiday", _async_holiday, HOLIDAY_SCHEMA)
+    async_register_admin_service(hass, DOMAIN, "reset_learning", _async_reset, ZONE_SCHEMA)
+    async_register_admin_service(hass, DOMAIN, "delete_data", _async_delete_data, ZONE_SCHEMA)
+
+
+def _invalid(key: str) -> ServiceValidationError:
+    return ServiceValidationError(translation_domain=DOMAIN, translation_key=key)
+
+
+def _zone(call: ServiceCall) -> ZoneCoordinator:
+    device, entry = async_get_device_and_config_entry(call.hass, DOMAIN, call.data[ATTR_DEVICE_ID])
+    building: Building = entry.runtime_data
+    if (coordinator := building.zones.get(device.config_subentry_id or "")) is None:
+        raise _invalid("not_a_zone")
+    return coordinator
+
+
+def _control(call: ServiceCall) -> ZoneControl:
+    coordinator = _zone(call)
+    building: Building = coordinator.entry.runtime_data
+    return building.control.zones[coordinator.zone_id]
+
+
+async def _async_correct(call: ServiceCall) -> None:
+    now, count, period = dt_util.utcnow(), call.data[ATTR_COUNT], None
+    if ATTR_START in call.data:
+        start, end = dt_util.as_utc(call.data[ATTR_START]), call.data.get(ATTR_END, now)
+        if not start < dt_util.as_utc(end) <= now + CLOCK_SLACK:
+            raise _invalid("period_not_past")
+        period = Period(start.timestamp(), min(dt_util.as_utc(end), now).timestamp())
+    elif ATTR_END in call.data:
+        raise _invalid("period_without_start")
+    await _zone(call).async_correct(Correction(now.timestamp(), count > 0, count, period))
+
+
+async def _async_explain(call: ServiceCall) -> ServiceResponse:
+    coordinator = _zone(call)
+    zone, labels = coordinator.zone, coordinator.source_labels()
+    explanation = zone.explain()
+    return {
+        "occupied": zone.estimate.occupied,
+        "probability": zone.estimate.probability,
+        "reason": zone.estimate.reason.words,
+        "evidence": [
+            {
+                "sensor": labels[evidence.source],
+                "role": zone.inputs.channels[evidence.source].source.quantity,
+                "reporting": evidence.reporting,
+                "weight": round(evidence.log_odds, 2),
+                "trust": round(evidence.trust, 2),
+            }
+            for evidence in sorted(explanation.evidence, key=lambda e: -abs(e.log_odds))
+        ],
+        "learned": round(explanation.learned, 2),
+        "most_helpful_sensor": explanation.most_helpful,
+    }
+
+
+async def _async_boost(call: ServiceCall) -> None:
+    await _control(call).async_boost((dt_util.utcnow() + call.data[ATTR_DURATION]).timestamp())
+
+
+async def _async_hold(call: ServiceCall) -> None:
+    duration = call.data.get(ATTR_DURATION)
+    until = None if duration is None else (dt_util.utcnow() + duration).timestamp()
+    await _control(call).async_hold(until, call.data.get(ATTR_MODE))
+
+
+async def _async_resume(call: ServiceCall) -> None:
+    await _control(call).async_resume()
+
+
+async def _async_holiday(call: ServiceCall) -> None:
+    end = dt_util.as_utc(call.data[ATTR_END]) if ATTR_END in call.data else None
+    if end is not None and end <= dt_util.utcnow():
+        raise _invalid("end_not_ahead")
+    building: Building = async_get_config_entry(call.hass, DOMAIN, None).runtime_data
+    await building.control.async_set_holiday(True, None if end is None else end.timestamp())
+
+
+async def _async_reset(call: ServiceCall) -> None:
+    await _control(call).async_reset()
+    await _zone(call).async_reset()
+
+
+async def _async_delete_data(call: ServiceCall) -> None:
+    hass = call.hass
+    await _control(call).async_reset()
+    await _zone(call).async_delete_data()
+    entries = er.async_entries_for_device(
+        er.async_get(hass), call.data[ATTR_DEVICE_ID], include_disabled_entities=True
+    )
+    if "recorder" in hass.config.components and entries:
+        entity_ids = [entry.entity_id for entry in entries]
+        get_instance(hass).async_clear_statistics(entity_ids)
+        await hass.services.async_call(
+            "recorder",
+            "purge_entities",
+            {"entity_id": entity_ids, "keep_days": 0},
+            blocking=True,
+            context=call.context,
+        )

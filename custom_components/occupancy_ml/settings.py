@@ -1,0 +1,176 @@
+"""A zone's stored configuration, as typed values."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from datetime import time
+from typing import Any, Self
+
+from homeassistant.config_entries import ConfigSubentry
+from homeassistant.const import WEEKDAYS
+from homeassistant.util import dt as dt_util
+
+from .const import (
+    CONF_AREA_ID,
+    CONF_AREA_M2,
+    CONF_CAPACITY,
+    CONF_CONTROL,
+    CONF_FANS,
+    CONF_HEAT_PUMP,
+    CONF_IN_USE_HOLD_MIN,
+    CONF_KIND,
+    CONF_MQTT,
+    CONF_NIGHT_END,
+    CONF_NIGHT_START,
+    CONF_OPENING_DAYS,
+    CONF_OPENING_END,
+    CONF_OPENING_START,
+    CONF_OUTDOOR_TEMPERATURE,
+    CONF_OWN_ENTITY,
+    CONF_PATH,
+    CONF_QUIET_END,
+    CONF_QUIET_START,
+    CONF_ROLE,
+    CONF_SENSORS,
+    CONF_THERMOSTATS,
+    CONF_TOPIC,
+    CONF_TUNING,
+    CONF_UNIT,
+    CONF_USE_PRESETS,
+    CONF_USUAL_DAYS,
+    CONF_USUAL_END,
+    CONF_USUAL_START,
+    CONF_VOLUME_M3,
+)
+from .core.config import Source, WeeklyHours, ZoneConfig, ZoneKind
+from .core.control import SETTING_RANGES, ControlSettings
+from .core.payloads import Field
+from .core.quantities import Quantity
+from .references import EntityReference
+
+# Devices that measure these always report on a timer.
+_AIR_QUANTITIES = frozenset(
+    {
+        Quantity.CO2,
+        Quantity.ECO2,
+        Quantity.PM25,
+        Quantity.VOC_PPB,
+        Quantity.VOC_UGM3,
+        Quantity.VOC_INDEX,
+        Quantity.GAS_RAW,
+    }
+)
+
+
+@dataclass(frozen=True, slots=True)
+class EntityBinding:
+    """An entity that feeds a zone."""
+
+    source: Source
+    entity: EntityReference
+
+
+@dataclass(frozen=True, slots=True)
+class MqttBinding:
+    """A field of an MQTT payload that feeds a zone."""
+
+    source: Source
+    topic: str
+    field: Field
+    own_entity: bool
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ZoneSettings:
+    """All that the user has set for a zone."""
+
+    name: str
+    area_id: str | None
+    config: ZoneConfig
+    entities: tuple[EntityBinding, ...]
+    mqtt: tuple[MqttBinding, ...]
+    control: ControlSettings
+    thermostats: tuple[EntityReference, ...]
+    use_presets: bool
+    fans: tuple[EntityReference, ...]
+    quiet_hours: WeeklyHours | None
+
+    @classmethod
+    def from_subentry(cls, subentry: ConfigSubentry, building: Mapping[str, Any]) -> Self:
+        """Read a zone's subentry, with what it shares from the building's options."""
+        data = subentry.data
+        tuning, control = data[CONF_TUNING], data[CONF_CONTROL]
+        entities = tuple(_entity_bindings(data[CONF_SENSORS], building))
+        mqtt = tuple(_mqtt_bindings(data[CONF_MQTT]))
+        hold_min, capacity = tuning.get(CONF_IN_USE_HOLD_MIN), tuning.get(CONF_CAPACITY)
+        return cls(
+            name=subentry.title,
+            area_id=data.get(CONF_AREA_ID),
+            config=ZoneConfig(
+                kind=ZoneKind(data[CONF_KIND]),
+                sources=(*(b.source for b in entities), *(b.source for b in mqtt)),
+                time_zone=dt_util.get_default_time_zone(),
+                area_m2=data.get(CONF_AREA_M2),
+                volume_m3=tuning.get(CONF_VOLUME_M3),
+                capacity=None if capacity is None else int(capacity),
+                usual_hours=_weekly_hours(
+                    tuning, CONF_USUAL_START, CONF_USUAL_END, CONF_USUAL_DAYS
+                ),
+                in_use_hold_s=None if hold_min is None else hold_min * 60,
+            ),
+            entities=entities,
+            mqtt=mqtt,
+            control=_control_settings(control),
+            thermostats=tuple(data[CONF_THERMOSTATS]),
+            use_presets=control.get(CONF_USE_PRESETS, False),
+            fans=tuple(control.get(CONF_FANS, ())),
+            quiet_hours=_weekly_hours(control, CONF_QUIET_START, CONF_QUIET_END),
+        )
+
+
+def _control_settings(control: Mapping[str, Any]) -> ControlSettings:
+    settings = ControlSettings(
+        heat_pump=control.get(CONF_HEAT_PUMP, False),
+        opening_hours=_weekly_hours(
+            control, CONF_OPENING_START, CONF_OPENING_END, CONF_OPENING_DAYS
+        ),
+        **{name: control[name] for name in SETTING_RANGES if name in control},
+    )
+    night = _weekly_hours(control, CONF_NIGHT_START, CONF_NIGHT_END)
+    return replace(settings, night_hours=night) if night else settings
+
+
+def _weekly_hours(
+    data: Mapping[str, Any], start: str, end: str, days: str = ""
+) -> WeeklyHours | None:
+    if start not in data:
+        return None
+    return WeeklyHours(
+        time.fromisoformat(data[start]),
+        time.fromisoformat(data[end]),
+        frozenset(map(WEEKDAYS.index, data.get(days) or WEEKDAYS)),
+    )
+
+
+def _entity_bindings(sensors: list[Any], building: Mapping[str, Any]) -> Iterator[EntityBinding]:
+    roles = [(Quantity(sensor[CONF_ROLE]), sensor) for sensor in sensors]
+    outdoors = building.get(CONF_OUTDOOR_TEMPERATURE)
+    if outdoors and all(role is not Quantity.OUTDOOR_TEMPERATURE for role, _ in roles):
+        roles.append((Quantity.OUTDOOR_TEMPERATURE, outdoors))
+    for role, entity in roles:
+        yield EntityBinding(Source(role, entity["id"]), entity)
+
+
+def _mqtt_bindings(rows: list[Mapping[str, Any]]) -> Iterator[MqttBinding]:
+    roles: dict[str, set[Quantity]] = defaultdict(set)
+    for row in rows:
+        roles[row[CONF_TOPIC]].add(Quantity(row[CONF_ROLE]))
+    for row in rows:
+        topic = row[CONF_TOPIC]
+        field = Field(tuple(row[CONF_PATH]), Quantity(row[CONF_ROLE]), row.get(CONF_UNIT))
+        # A motion sensor sends its light level only with a motion, which may be weeks away.
+        periodic = bool(roles[topic] & _AIR_QUANTITIES) or not any(
+            role.is_binary for role in roles[topic]
+        )
+        source = Source(field.quantity, "/".join((topic, *field.path)), periodic)
+        yield MqttBinding(source, topic, field, row[CONF_OWN_ENTITY])

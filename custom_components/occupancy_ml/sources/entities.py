@@ -1,0 +1,125 @@
+"""Feeding a zone from Home Assistant entities."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
+from datetime import datetime
+
+from homeassistant.const import STATE_UNAVAILABLE
+from homeassistant.core import (
+    CALLBACK_TYPE,
+    Event,
+    EventStateChangedData,
+    HomeAssistant,
+    State,
+    callback,
+)
+from homeassistant.helpers.event import async_call_later, async_track_state_change_event
+
+from ..core.config import Source
+from ..core.quantities import Quantity
+from ..references import async_resolve, async_track_renames
+from ..settings import EntityBinding
+from . import Report
+from .states import ActivityReader, read_state
+
+# While its integration starts, an entity is missing, and the zone's saved reading stands in.
+START_GRACE_S = 120
+
+
+class EntityReader:
+    """Turns the states of a zone's entities, live or recorded, into readings."""
+
+    def __init__(
+        self,
+        hass: HomeAssistant,
+        bindings: Iterable[EntityBinding],
+        held: Mapping[str, float | None],
+    ) -> None:
+        """Start from the readings that the zone holds, so that a start is no sign of life."""
+        self._hass = hass
+        self.sources: dict[str, list[Source]] = {}
+        self._activity: dict[str, ActivityReader] = {}
+        for binding in bindings:
+            source = binding.source
+            self.sources.setdefault(async_resolve(hass, binding.entity), []).append(source)
+            if source.quantity is Quantity.ACTIVITY:
+                self._activity[source.key] = ActivityReader(held.get(source.key))
+
+    def read(
+        self, entity_id: str, state: State | None, *, automated: bool = False
+    ) -> dict[str, float | None]:
+        """Return the readings in an entity's next state, by source key."""
+        return {
+            source.key: self._activity[source.key].read(state, automated=automated)
+            if source.quantity is Quantity.ACTIVITY
+            else read_state(self._hass, state, source.quantity)
+            for source in self.sources[entity_id]
+        }
+
+
+class EntityFeed:
+    """Reports the state of a zone's entities as it changes."""
+
+    def __init__(
+        self,
+        hass: HomeAssistant,
+        bindings: Iterable[EntityBinding],
+        held: Mapping[str, float | None],
+        report: Report,
+    ) -> None:
+        self._hass, self._report = hass, report
+        self._reader = EntityReader(hass, bindings, held)
+        self._starting = set(self._reader.sources)
+
+    @callback
+    def async_start(self, cleanup: ExitStack, on_rename: CALLBACK_TYPE) -> None:
+        """Report every state now and from now on, until `cleanup` closes."""
+        hass, entity_ids = self._hass, list(self._reader.sources)
+        cleanup.callback(async_track_state_change_event(hass, entity_ids, self._async_changed))
+        cleanup.callback(async_track_renames(hass, entity_ids, on_rename))
+        cleanup.callback(async_call_later(hass, START_GRACE_S, self._async_end_grace))
+        readings: dict[str, float | None] = {}
+        for entity_id in entity_ids:
+            readings |= self._read(entity_id, hass.states.get(entity_id))
+        self._report(readings)
+
+    @callback
+    def _async_changed(self, event: Event[EventStateChangedData]) -> None:
+        # A lamp that an automation switched says nothing new about people.
+        automated = event.context.parent_id is not None
+        self._report(self._read(event.data["entity_id"], event.data["new_state"], automated))
+
+    def _read(
+        self, entity_id: str, state: State | None, automated: bool = False
+    ) -> dict[str, float | None]:
+        readings = self._reader.read(entity_id, state, automated=automated)
+        if entity_id in self._starting:
+            if all(value is None for value in readings.values()):
+                return {}
+            self._starting.remove(entity_id)
+        return readings
+
+    @callback
+    def _async_end_grace(self, _now: datetime) -> None:
+        missing, self._starting = self._starting, set()
+        self._report(
+            {s.key: None for entity_id in missing for s in self._reader.sources[entity_id]}
+        )
+
+    def labels(self) -> dict[str, str]:
+        """Return what the user calls each source, by key."""
+        return {
+            source.key: state.name if (state := self._hass.states.get(entity_id)) else entity_id
+            for entity_id, sources in self._reader.sources.items()
+            for source in sources
+        }
+
+    def quiet(self) -> set[str]:
+        """Return the keys of sources that may have no reading and yet be alive."""
+        return {
+            source.key
+            for entity_id, sources in self._reader.sources.items()
+            if (state := self._hass.states.get(entity_id)) and state.state != STATE_UNAVAILABLE
+            for source in sources
+            if source.quantity.is_binary
+        }

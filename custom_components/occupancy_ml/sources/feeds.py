@@ -1,0 +1,68 @@
+"""All of a zone's live input, started and stopped together."""
+
+from collections.abc import Mapping
+from contextlib import ExitStack
+
+from homeassistant.config_entries import ConfigEntry
+from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
+
+from ..core.observations import Period
+from ..core.quantities import Quantity
+from ..references import async_resolve
+from ..settings import ZoneSettings
+from . import Report
+from .entities import EntityFeed
+from .mqtt import MqttFeed
+from .timetable import event_of
+
+
+class Feeds:
+    """A zone's entities and MQTT topics."""
+
+    def __init__(
+        self,
+        hass: HomeAssistant,
+        settings: ZoneSettings,
+        held: Mapping[str, float | None],
+        report: Report,
+    ) -> None:
+        self._hass = hass
+        self._entities = EntityFeed(hass, settings.entities, held, report)
+        self._mqtt = MqttFeed(hass, settings.mqtt, held, report)
+        self._timetables = [
+            async_resolve(hass, binding.entity)
+            for binding in settings.entities
+            if binding.source.quantity is Quantity.SCHEDULED
+        ]
+        self._cleanup = ExitStack()
+
+    @callback
+    def async_start(self, entry: ConfigEntry, on_rename: CALLBACK_TYPE) -> None:
+        """Start reporting. A broker that is down delays nothing."""
+        self._entities.async_start(self._cleanup, on_rename)
+        subscribing = entry.async_create_background_task(
+            self._hass, self._mqtt.async_start(self._cleanup), "subscribe to MQTT"
+        )
+        self._cleanup.callback(subscribing.cancel)
+
+    @callback
+    def async_stop(self) -> None:
+        """Stop reporting."""
+        self._cleanup.close()
+
+    def labels(self) -> dict[str, str]:
+        """Return what the user calls each source, by key."""
+        return self._entities.labels() | self._mqtt.labels()
+
+    def quiet(self) -> set[str]:
+        """Return the keys of sources that may have no reading and yet be alive."""
+        return self._entities.quiet() | self._mqtt.quiet()
+
+    def schedule(self) -> list[Period]:
+        """Return the current or next event of each timetable."""
+        states = map(self._hass.states.get, self._timetables)
+        return [
+            event
+            for state in states
+            if state and not state.attributes.get("all_day") and (event := event_of(state))
+        ]

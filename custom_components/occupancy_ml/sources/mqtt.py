@@ -1,0 +1,157 @@
+"""Feeding a zone from MQTT, through Home Assistant's own client."""
+
+import asyncio
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
+from time import time
+
+from homeassistant.components import mqtt
+from homeassistant.core import HomeAssistant, callback
+
+from ..const import LOGGER
+from ..core.payloads import PayloadError, parse, read
+from ..settings import MqttBinding
+from . import Report
+
+# Sensors report a few times a second at most. Past this, a topic's messages are dropped unread.
+MOST_MESSAGES_PER_S = 200
+RETRY_S = 30
+
+
+def payload_of(message: mqtt.ReceiveMessage) -> bytes:
+    """Return a payload as bytes.
+
+    All subscribers to a topic get it in the form that the first one asked for. So we subscribe for
+    text, as entities do: asking for bytes would break them.
+    """
+    payload = message.payload
+    return payload.encode() if isinstance(payload, str) else bytes(payload)
+
+
+class MqttFeed:
+    """Reports the fields that a zone reads from its topics."""
+
+    def __init__(
+        self,
+        hass: HomeAssistant,
+        bindings: Iterable[MqttBinding],
+        held: Mapping[str, float | None],
+        report: Report,
+    ) -> None:
+        self._hass = hass
+        by_topic: dict[str, list[MqttBinding]] = {}
+        for binding in bindings:
+            by_topic.setdefault(binding.topic, []).append(binding)
+        self._devices = [_Device(topic, fields, held, report) for topic, fields in by_topic.items()]
+
+    async def async_start(self, cleanup: ExitStack) -> None:
+        """Subscribe once MQTT is set up, which may be much later, until `cleanup` closes."""
+        if not self._devices:
+            return
+        hass = self._hass
+        while not await mqtt.async_wait_for_mqtt_client(hass):
+            self._async_connection_changed(False)
+            await asyncio.sleep(RETRY_S)
+        cleanup.callback(
+            mqtt.async_subscribe_connection_status(hass, self._async_connection_changed)
+        )
+        self._async_connection_changed(mqtt.is_connected(hass))
+        for device in self._devices:
+            for topic, receive in (
+                (device.topic, device.async_receive),
+                (f"{device.topic}/availability", device.async_receive_availability),
+            ):
+                cleanup.callback(await mqtt.async_subscribe(hass, topic, receive))
+
+    @callback
+    def _async_connection_changed(self, connected: bool) -> None:
+        for device in self._devices:
+            device.async_set_reachable(connected=connected, online=device.online)
+
+    def labels(self) -> dict[str, str]:
+        """Return what the user calls each source, by key."""
+        return {b.source.key: b.source.name for device in self._devices for b in device.bindings}
+
+    def quiet(self) -> set[str]:
+        """Return the keys of sources that may have no reading and yet be alive."""
+        return {
+            binding.source.key
+            for device in self._devices
+            for binding in device.bindings
+            if device.reachable and not binding.source.periodic
+        }
+
+
+class _Device:
+    """The fields on one topic."""
+
+    def __init__(
+        self,
+        topic: str,
+        bindings: list[MqttBinding],
+        held: Mapping[str, float | None],
+        report: Report,
+    ) -> None:
+        self.topic, self.bindings, self._report = topic, bindings, report
+        self.online = self._connected = True
+        self._periodic = bindings[0].source.periodic
+        self._keys = {binding.field: binding.source.key for binding in bindings}
+        self._fields = list(self._keys)
+        # What stays true between messages.
+        self._held = {
+            key: held.get(key)
+            for field, key in self._keys.items()
+            if field.quantity.is_binary or not self._periodic
+        }
+        self._second = self._messages = 0
+        self._warned = False
+
+    @property
+    def reachable(self) -> bool:
+        return self._connected and self.online
+
+    @callback
+    def async_receive(self, message: mqtt.ReceiveMessage) -> None:
+        # A retained reading may be days old. Only the last change of an on/off state still holds.
+        if (message.retain and self._periodic) or self._is_flooding(message):
+            return
+        try:
+            values = read(parse(payload_of(message)), self._fields, time())
+        except PayloadError as error:
+            self._warn_once(str(error))
+            return
+        readings = {
+            self._keys[field]: value
+            for field, value in values.items()
+            if field.quantity.is_binary or not message.retain
+        }
+        self._held |= {key: value for key, value in readings.items() if key in self._held}
+        if readings and self.online:
+            self._report(self._held | readings)
+
+    @callback
+    def async_receive_availability(self, message: mqtt.ReceiveMessage) -> None:
+        """Follow Zigbee2MQTT's word on a device, the only way to tell quiet from dead."""
+        online = b"offline" not in payload_of(message)
+        self.async_set_reachable(connected=self._connected, online=online)
+
+    @callback
+    def async_set_reachable(self, *, connected: bool, online: bool) -> None:
+        was_reachable = self.reachable
+        self._connected, self.online = connected, online
+        # Periodic readings ride out a short break, and go stale in a long one.
+        if self.reachable != was_reachable and not self._periodic:
+            self._report(self._held if self.reachable else dict.fromkeys(self._held))
+
+    def _is_flooding(self, message: mqtt.ReceiveMessage) -> bool:
+        if (second := int(message.timestamp)) != self._second:
+            self._second, self._messages = second, 0
+        self._messages += 1
+        if flooding := self._messages > MOST_MESSAGES_PER_S:
+            self._warn_once(f"more than {MOST_MESSAGES_PER_S} messages a second")
+        return flooding
+
+    def _warn_once(self, cause: str) -> None:
+        log = LOGGER.debug if self._warned else LOGGER.warning
+        log("Ignoring a message on %s: %s", self.topic, cause)
+        self._warned = True

@@ -1,0 +1,101 @@
+"""Reading a quantity from an entity's state."""
+
+from typing import Any
+
+from homeassistant.components.sensor.const import AMBIGUOUS_UNITS
+from homeassistant.const import (
+    ATTR_UNIT_OF_MEASUREMENT,
+    STATE_UNAVAILABLE,
+    STATE_UNKNOWN,
+    Platform,
+)
+from homeassistant.core import HomeAssistant, State
+
+from ..core.quantities import Quantity
+from ..core.states import ON_OFF
+from .roles import MEASURES
+
+# Entities whose state is not their reading.
+_ATTRIBUTES: dict[tuple[str, Quantity], str] = {
+    (Platform.CLIMATE, Quantity.TEMPERATURE): "current_temperature",
+    (Platform.CLIMATE, Quantity.HUMIDITY): "current_humidity",
+    (Platform.WEATHER, Quantity.OUTDOOR_TEMPERATURE): "temperature",
+    (Platform.COVER, Quantity.DAMPER): "current_position",
+    (Platform.VALVE, Quantity.DAMPER): "current_position",
+    (Platform.FAN, Quantity.DAMPER): "percentage",
+}
+
+
+def has_value(state: State) -> bool:
+    """Return whether an entity is available and knows its state."""
+    return state.state not in (STATE_UNAVAILABLE, STATE_UNKNOWN)
+
+
+def unit_of(hass: HomeAssistant, state: State) -> str | None:
+    """Return the unit of an entity's reading."""
+    if state.domain == Platform.CLIMATE:
+        return hass.config.units.temperature_unit
+    key = "temperature_unit" if state.domain == Platform.WEATHER else ATTR_UNIT_OF_MEASUREMENT
+    unit = state.attributes.get(key)
+    return AMBIGUOUS_UNITS.get(unit, unit)
+
+
+def unit_fits(unit: str | None, quantity: Quantity) -> bool:
+    """Return whether a reading in the unit can be converted. No unit means the quantity's own."""
+    converter = MEASURES[quantity].converter if quantity in MEASURES else None
+    return unit is None or converter is None or unit in converter.VALID_UNITS
+
+
+def read_state(hass: HomeAssistant, state: State | None, quantity: Quantity) -> float | None:
+    """Return an entity's reading in the quantity's unit, or None if it has none."""
+    if state is None or not has_value(state):
+        return None
+    if quantity.is_binary:
+        return _read_on_off(state, quantity)
+    attribute = _ATTRIBUTES.get((state.domain, quantity))
+    value = _number(state.attributes.get(attribute) if attribute else state.state)
+    measure = MEASURES[quantity]
+    if value is None or measure.converter is None:
+        return value
+    if (unit := unit_of(hass, state)) in (None, measure.unit):
+        return value
+    if not unit_fits(unit, quantity):
+        return None
+    return measure.converter.convert(value, unit, measure.unit)
+
+
+def _read_on_off(state: State, quantity: Quantity) -> float | None:
+    if quantity is Quantity.SCHEDULED and state.attributes.get("all_day"):
+        return 0.0  # a birthday or a term's name, not a lesson
+    if (is_on := ON_OFF.get(state.state.lower())) is not None:
+        return float(is_on)
+    if quantity is Quantity.TRACKER:
+        return 0.0  # the name of some other place
+    return _number(state.state)
+
+
+def _number(value: Any) -> float | None:
+    try:
+        return float(value)
+    except TypeError, ValueError:
+        return None
+
+
+class ActivityReader:
+    """Reads any entity as an on/off value that flips each time a person changes its state."""
+
+    def __init__(self, value: float | None = None) -> None:
+        self._value = value or 0.0
+        self._last_state: str | None = None
+
+    def read(self, state: State | None, *, automated: bool = False) -> float | None:
+        """Return the value after the entity's next state."""
+        if state is None or state.state == STATE_UNAVAILABLE:
+            self._last_state = None
+            return None
+        if self._last_state not in (None, state.state) and has_value(state) and not automated:
+            self._value = 1.0 - self._value
+        # Only a button is unknown until its first use; others are while they start up.
+        if has_value(state) or state.domain == Platform.EVENT:
+            self._last_state = state.state
+        return self._value

@@ -1,0 +1,93 @@
+"""Settings that people turn on and off from day to day."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Any
+
+from homeassistant.components.switch import SwitchEntity, SwitchEntityDescription
+from homeassistant.core import HomeAssistant
+from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
+from homeassistant.util import dt as dt_util
+
+from .building import Building, BuildingEntry
+from .control.building import BuildingControl
+from .control.zone import ZoneControl
+from .entity import Description, OccupancyEntity, async_keep_entities, rows
+from .owners import building_control_owner, building_owner, control_owners
+
+PARALLEL_UPDATES = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class SwitchDescription[SubjectT](Description[SubjectT], SwitchEntityDescription):
+    """A switch as a row."""
+
+    set_fn: Callable[[SubjectT, bool], Awaitable[None]]
+
+
+ZONE_SWITCHES: tuple[SwitchDescription[ZoneControl], ...] = (
+    SwitchDescription(
+        key="thermostat_control",
+        value_fn=lambda c: c.drives_thermostats,
+        set_fn=ZoneControl.async_drive_thermostats,
+        exists_fn=lambda c: bool(c.thermostats),
+    ),
+    SwitchDescription(
+        key="ventilation_control",
+        value_fn=lambda c: c.drives_fans,
+        set_fn=ZoneControl.async_drive_fans,
+        exists_fn=lambda c: bool(c.fans),
+    ),
+)
+HOLIDAY: SwitchDescription[BuildingControl] = SwitchDescription(
+    key="holiday",
+    value_fn=lambda c: c.holiday.active,
+    attributes_fn=lambda c: {
+        "end": None if c.holiday.end is None else dt_util.utc_from_timestamp(c.holiday.end)
+    },
+    set_fn=BuildingControl.async_set_holiday,
+)
+BUILDING_SWITCHES: tuple[SwitchDescription[Building], ...] = (
+    SwitchDescription(
+        key="guests",
+        value_fn=lambda b: b.guests,
+        set_fn=Building.async_set_guests,
+        exists_fn=lambda b: b.is_dwelling,
+    ),
+)
+
+
+async def async_setup_entry(
+    hass: HomeAssistant, entry: BuildingEntry, async_add_entities: AddConfigEntryEntitiesCallback
+) -> None:
+    """Set up the switches."""
+    building = entry.runtime_data
+    async_keep_entities(
+        building,
+        async_add_entities,
+        lambda: [
+            *rows(Switch, control_owners(building), ZONE_SWITCHES),
+            *rows(Switch, [building_owner(building)], BUILDING_SWITCHES),
+            Switch(building_control_owner(building), HOLIDAY),
+        ],
+    )
+
+
+class Switch(OccupancyEntity[Any], SwitchEntity):
+    """A switch from a row."""
+
+    entity_description: SwitchDescription[Any]
+    _value: bool
+
+    @property
+    def is_on(self) -> bool:
+        """The row's value."""
+        return self._value
+
+    async def async_turn_on(self, **kwargs: Any) -> None:
+        """Turn the setting on."""
+        await self.entity_description.set_fn(self.owner.subject(), True)
+
+    async def async_turn_off(self, **kwargs: Any) -> None:
+        """Turn the setting off."""
+        await self.entity_description.set_fn(self.owner.subject(), False)

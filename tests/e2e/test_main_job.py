@@ -1,0 +1,81 @@
+"""Sensors in, occupancy and air quality out, and a thermostat follows."""
+
+from functools import partial
+
+from occupancy_ml_tools.demo.processes import until
+from occupancy_ml_tools.demo.setup import add_building, add_zone
+from tests.e2e.study import E_NOSE, THERMOSTAT, furnish_study, publishing, tasmota
+
+
+async def test_a_zone_from_the_flow_drives_a_thermostat_through_the_blueprint(home, broker):
+    await furnish_study(home, broker)
+    entry_id = await add_building(home)
+    async with publishing(broker, E_NOSE, tasmota(450)):
+        await add_zone(home, entry_id, "study", mqtt={"topic": "tele/+/SENSOR"})
+        await home.wait_for("sensor.study_co2_ppm", "450.0")
+    await home.wait_for("sensor.study_air_quality", "good")
+    await home.wait_for("binary_sensor.study_in_use", "off")
+
+    inputs = {
+        "in_use": "binary_sensor.study_in_use",
+        "thermostat": THERMOSTAT,
+        "comfort": 21.5,
+        "setback": 17,
+    }
+    blueprint = {"path": "occupancy_ml/thermostat_follows_in_use.yaml", "input": inputs}
+    await home.post(
+        "/api/config/automation/config/study", {"alias": "Study", "use_blueprint": blueprint}
+    )
+    await home.wait_for("automation.study", "on")
+    await home.call("automation.trigger", entity_id="automation.study")
+    await home.wait_for(THERMOSTAT, 17, "temperature")
+
+    broker.publish("study/pir", "ON", retain=True)
+    await home.wait_for("binary_sensor.study_occupancy", "on", within_s=5)
+    await home.wait_for("sensor.study_reason", "motion")
+    await home.wait_for(THERMOSTAT, 21.5, "temperature")
+    assert int(await home.state("sensor.study_people")) >= 1
+
+    broker.publish(E_NOSE, tasmota(1500))
+    await home.wait_for("sensor.study_air_quality", "poor", within_s=100)
+    assert await home.state("sensor.study_air_quality", "cause") == "co2"
+
+
+async def test_built_in_control_ends_at_the_users_own_setpoint(home, broker):
+    async def leave():
+        broker.publish("study/pir", "OFF", retain=True)
+        await home.wait_for("binary_sensor.study_pir", "off")
+        await home.call("button.press", entity_id="button.study_nobody_here")
+
+    async def is_set_back_from(comfort):
+        return (await home.state(THERMOSTAT, "temperature") or comfort) < comfort
+
+    await furnish_study(home, broker)
+    entry_id = await add_building(home)
+    await add_zone(home, entry_id, "study", tuning={"in_use_hold_min": 1})
+    broker.publish("study/pir", "ON", retain=True)
+    await home.wait_for("sensor.study_mode", "occupied")
+    await home.call("switch.turn_on", entity_id="switch.study_thermostat_control")
+
+    await leave()
+    await until(partial(is_set_back_from, 21), 120)
+
+    broker.publish("study/pir", "ON", retain=True)
+    await home.wait_for(THERMOSTAT, 21, "temperature", within_s=5)
+
+    broker.publish("study/thermostat/setpoint", 22.5, retain=True)
+    await home.wait_for("sensor.study_control_status", "held")
+    await home.wait_for("number.study_comfort_heating", "22.5")
+    devices = await home.command("config/device_registry/list")
+    [zone] = [device["id"] for device in devices if device["model"] == "Zone"]
+    await home.call("occupancy_ml.resume", device_id=zone)
+
+    await leave()
+    await until(partial(is_set_back_from, 22.5), 120)
+    home.program.kill()
+    await home.start()
+    await home.wait_for("number.study_comfort_heating", "22.5")
+    assert await until(partial(is_set_back_from, 22.5))
+
+    await home.request("DELETE", f"/api/config/config_entries/entry/{entry_id}")
+    await home.wait_for(THERMOSTAT, 22.5, "temperature")

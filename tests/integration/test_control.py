@@ -1,0 +1,405 @@
+"""Control of real entity platforms. The decision itself is tested with the core."""
+
+import shutil
+from pathlib import Path
+from unittest.mock import patch
+
+import pytest
+from homeassistant.components.climate import ClimateEntityFeature
+from homeassistant.exceptions import HomeAssistantError, ServiceValidationError
+from homeassistant.helpers import entity_registry as er
+from homeassistant.setup import async_setup_component
+from homeassistant.util.file import WriteError
+from homeassistant.util.unit_system import US_CUSTOMARY_SYSTEM
+
+from tests.integration.devices import Damper, Fan, Switch, Thermostat, install
+from tests.integration.rig import CO2, PIR
+
+RADIATOR = "climate.radiator"
+CONTROL = "switch.study_thermostat_control"
+MODE = "sensor.study_mode"
+DEVICES = "occupancy_ml.devices"
+
+
+async def start(rig, thermostat=None, *zones, control=True, **options):
+    """Set up an empty study with a radiator."""
+    thermostat = await install(rig.hass, "climate", thermostat or Thermostat("Radiator"))
+    await rig.set(PIR, "off")
+    await rig.start(*zones or [rig.zone(thermostats=[RADIATOR])], **options)
+    if control:
+        await rig.call("switch.turn_on", entity_id=CONTROL)
+    return thermostat
+
+
+async def set_back(rig):
+    await rig.call("occupancy_ml.hold", device_id=rig.device_id(), mode="unoccupied")
+
+
+async def test_nothing_is_written_until_control_is_on_but_the_decision_shows(rig):
+    radiator = await start(rig, control=False)
+    await rig.wait(minutes=120, step_s=60)
+    assert rig.state(MODE) in ("standby", "unoccupied")
+    assert float(rig.state("sensor.study_heating_setpoint")) < 21
+    assert rig.state("binary_sensor.study_conditioning_wanted") == "off"
+    assert rig.state("number.study_comfort_heating") == "21"
+    assert rig.state("sensor.study_setback_time") == "0.0"
+    assert rig.state("number.study_comfort_cooling") is None
+    assert not radiator.writes
+
+
+async def test_an_empty_room_is_set_back_and_motion_brings_comfort_at_once(rig):
+    radiator = await start(rig)
+    await rig.wait(minutes=120, step_s=60)
+    assert radiator.target_temperature < 21
+    assert float(rig.state("sensor.study_setback_time")) >= 1
+    await rig.set(PIR, "on")
+    assert radiator.target_temperature == 21
+    assert (rig.state(MODE), rig.state(MODE, "reason")) == ("occupied", "in_use")
+
+
+async def test_the_users_setting_is_on_disk_before_the_first_write(rig, hass_storage):
+    class Watchful(Thermostat):
+        async def async_set_temperature(self, **data):
+            [saved] = hass_storage[DEVICES]["data"]["devices"].values()
+            self.saved_at_write = saved["loans"]["heat.heat"]
+            await super().async_set_temperature(**data)
+
+    radiator = await start(rig, Watchful("Radiator"))
+    await set_back(rig)
+    assert radiator.saved_at_write.items() >= {"own": 21, "borrowed": True}.items()
+
+
+async def test_with_a_full_disk_nothing_is_set_back_until_saving_works(rig):
+    radiator = await start(rig, control=False)
+    with patch("homeassistant.helpers.storage.Store._async_write_data", side_effect=WriteError):
+        await rig.call("switch.turn_on", entity_id=CONTROL)
+        await set_back(rig)
+        await rig.wait(minutes=5)
+        assert all(write == {"temperature": 21} for write in radiator.writes)
+        assert rig.notices() == {"cannot_save": "- Radiator"}
+    await rig.wait(minutes=65)
+    assert radiator.target_temperature < 21
+    assert not rig.notices()
+
+
+@pytest.mark.parametrize("how", ["switch", "zone", "unload", "remove", "shut down"])
+async def test_the_users_setting_comes_back(rig, how):
+    radiator = await start(rig, Thermostat("Radiator", target_temperature=22.5))
+    await set_back(rig)
+    assert radiator.target_temperature < 22.5
+    match how:
+        case "switch":
+            await rig.call("switch.turn_off", entity_id=CONTROL)
+        case "zone":
+            rig.hass.config_entries.async_remove_subentry(rig.entry, "study")
+        case "unload":
+            await rig.unload()
+        case "remove":
+            await rig.hass.config_entries.async_remove(rig.entry.entry_id)
+        case "shut down":
+            await rig.hass.async_stop()
+    await rig.hass.async_block_till_done()
+    assert radiator.target_temperature == 22.5
+
+
+async def test_an_offline_thermostat_gets_its_setting_back_after_removal(rig, hass_storage):
+    radiator = await start(rig)
+    await set_back(rig)
+    radiator.change(available=False)
+    with patch("homeassistant.components.persistent_notification.async_create") as notify:
+        await rig.hass.config_entries.async_remove(rig.entry.entry_id)
+    assert "still hold a setting made by Occupancy ML: Radiator" in notify.call_args.args[1]
+
+    radiator.change(available=True)
+    await rig.wait(minutes=1)
+    assert radiator.target_temperature == 21
+    assert DEVICES not in hass_storage
+
+
+async def test_after_a_crash_a_setting_is_given_back_though_its_zone_is_gone(rig, hass_storage):
+    radiator = await install(rig.hass, "climate", Thermostat("Radiator", target_temperature=16))
+    loan = {"own": 22, "wanted": 16, "seen": 16, "borrowed": True, "strays": []}
+    saved = {
+        "kind": "thermostat",
+        "entity": rig.reference(RADIATOR),
+        "loans": {"heat.heat": loan},
+        "active": {"heat": "heat.heat"},
+        "held_until": None,
+        "away_writes": [],
+        "hand_changes": [],
+        "programme_seen_at": None,
+    }
+    devices = {saved["entity"]["id"]: saved}
+    hass_storage[DEVICES] = {"version": 1, "key": DEVICES, "data": {"devices": devices}}
+    await rig.start()
+    assert radiator.writes == [{"temperature": 22}]
+
+
+async def test_losing_every_sensor_hands_back_with_one_notice(rig):
+    radiator = await start(rig)
+    await rig.wait(minutes=120, step_s=60)
+    assert radiator.target_temperature < 21
+    await rig.set(PIR, "unavailable")
+    await rig.wait(minutes=32)
+    assert (rig.state(MODE), radiator.target_temperature) == ("unknown", 21)
+    assert list(rig.notices()) == ["dead_sources"]
+
+
+async def test_a_change_by_hand_holds_across_a_restart_and_is_the_new_comfort(rig):
+    radiator = await start(rig)
+    await set_back(rig)
+    await rig.wait(minutes=10)
+    radiator.change(target_temperature=23)
+    await rig.wait(minutes=1)
+    radiator.writes.clear()
+    await rig.restart(down_min=2)
+    await rig.wait(minutes=60, step_s=60)
+    assert rig.state("sensor.study_control_status") == "held"
+    assert rig.state("number.study_comfort_heating") == "23"
+    assert not radiator.writes
+    await rig.wait(minutes=65, step_s=60)
+    assert radiator.target_temperature < 23
+
+
+async def test_fahrenheit_gets_whole_degrees_and_the_same_setting_back(rig):
+    rig.hass.config.units = US_CUSTOMARY_SYSTEM
+    fahrenheit = Thermostat("Radiator", temperature_unit="°F", target_temperature=70)
+    radiator = await start(rig, fahrenheit, control=False)
+    data = rig.zone(thermostats=[RADIATOR], control={"max_setback_k": 2})["data"]
+    rig.hass.config_entries.async_update_subentry(
+        rig.entry, rig.entry.subentries["study"], data=data
+    )
+    await set_back(rig)
+    await rig.call("switch.turn_on", entity_id=CONTROL)
+    await rig.call("switch.turn_off", entity_id=CONTROL)
+    assert radiator.writes == [{"temperature": 66}, {"temperature": 70}]
+
+
+async def test_a_range_is_widened_in_one_call_and_its_comfort_is_editable(rig):
+    unit = Thermostat(
+        "Radiator",
+        hvac_mode="heat_cool",
+        hvac_modes=["off", "heat_cool"],
+        supported_features=ClimateEntityFeature.TARGET_TEMPERATURE_RANGE,
+        target_temperature_low=20,
+        target_temperature_high=24,
+    )
+    await start(
+        rig, unit, rig.zone(thermostats=[RADIATOR], control={"max_setback_k": 2}), control=False
+    )
+    await set_back(rig)
+    await rig.call("switch.turn_on", entity_id=CONTROL)
+    assert unit.writes == [{"target_temp_low": 18, "target_temp_high": 26}]
+
+    await rig.call("number.set_value", entity_id="number.study_comfort_cooling", value=25)
+    with pytest.raises(ServiceValidationError, match="below the cooling"):
+        await rig.call("number.set_value", entity_id="number.study_comfort_heating", value=26)
+    await rig.call("occupancy_ml.boost", device_id=rig.device_id())
+    assert unit.writes[-1] == {"target_temp_low": 20, "target_temp_high": 25}
+
+
+async def test_comfort_cannot_be_set_before_the_thermostat_has_shown_one(rig):
+    await start(rig, Thermostat("Radiator", hvac_mode="off"))
+    with pytest.raises(ServiceValidationError, match="seen in that mode"):
+        await rig.call("number.set_value", entity_id="number.study_comfort_heating", value=20)
+
+
+async def test_a_thermostat_that_is_software_gets_presets_only(rig):
+    manager = Thermostat(
+        "Radiator",
+        supported_features=ClimateEntityFeature.TARGET_TEMPERATURE
+        | ClimateEntityFeature.PRESET_MODE,
+        preset_modes=["comfort", "eco"],
+        preset_mode="comfort",
+    )
+    await start(rig, manager, rig.zone(thermostats=[RADIATOR], control={"use_presets": True}))
+    await set_back(rig)
+    await rig.call("switch.turn_off", entity_id=CONTROL)
+    assert manager.writes == ["eco", "comfort"]
+
+
+async def test_a_shared_thermostat_runs_for_a_zone_whose_control_is_off(rig):
+    await rig.set("binary_sensor.hall", "on")
+    hall = rig.zone("Hall", {"binary_sensor.hall": "presence"}, thermostats=[RADIATOR])
+    radiator = await start(rig, None, rig.zone(thermostats=[RADIATOR]), hall)
+    await set_back(rig)
+    assert radiator.target_temperature == 21
+    await rig.call("occupancy_ml.hold", device_id=rig.device_id("hall"), mode="unoccupied")
+    assert radiator.target_temperature < 21
+
+
+async def test_a_heat_pump_keeps_a_second_zone_open(rig):
+    await install(rig.hass, "climate", Thermostat("Radiator"), hall := Thermostat("Hall"))
+    await rig.set(PIR, "off")
+    await rig.start(
+        rig.zone(thermostats=[RADIATOR], control={"heat_pump": True}),
+        rig.zone("Hall", thermostats=["climate.hall"], control={"heat_pump": True}),
+    )
+    for zone in ("study", "hall"):
+        await rig.call("occupancy_ml.hold", device_id=rig.device_id(zone), mode="unoccupied")
+        await rig.call("switch.turn_on", entity_id=f"switch.{zone}_thermostat_control")
+    assert hall.target_temperature < 21
+    await rig.call("occupancy_ml.boost", device_id=rig.device_id(), duration={"hours": 4})
+    await rig.wait(minutes=120, step_s=60)
+    assert rig.state("sensor.hall_mode", "reason") == "heat_pump_minimum"
+    assert hall.target_temperature == 21
+
+
+async def test_a_renamed_thermostat_is_still_driven_and_heard(rig):
+    radiator = await start(rig)
+    er.async_get(rig.hass).async_update_entity(RADIATOR, new_entity_id="climate.den")
+    await rig.hass.async_block_till_done()
+    await set_back(rig)
+    assert rig.state("climate.den", "temperature") < 21
+    await rig.wait(minutes=10)
+    radiator.change(target_temperature=23)
+    await rig.hass.async_block_till_done()
+    assert rig.state("sensor.study_control_status") == "held"
+
+
+async def test_a_thermostat_that_fails_its_writes_raises_a_notice(rig):
+    radiator = await start(rig, control=False)
+    radiator.error = HomeAssistantError("no route")
+    await set_back(rig)
+    await rig.call("switch.turn_on", entity_id=CONTROL)
+    await rig.wait(minutes=20)
+    assert len(radiator.writes) <= 3
+    assert rig.notices() == {"not_responding": "- Radiator"}
+
+
+async def test_a_thermostat_that_is_off_stays_off_and_frost_raises_a_notice(rig):
+    radiator = await start(rig, Thermostat("Radiator", hvac_mode="off", current_temperature=6.5))
+    await rig.wait(minutes=2)
+    assert rig.notices() == {"frost": "- Study"}
+    assert not radiator.writes
+
+
+async def test_an_open_window_pauses_heating(rig):
+    await rig.set("binary_sensor.window", "off")
+    sensors = {PIR: "presence", "binary_sensor.window": "window"}
+    radiator = await start(
+        rig, None, rig.zone(sensors=sensors, thermostats=[RADIATOR]), control=False
+    )
+    await rig.set(PIR, "on")
+    await rig.call("switch.turn_on", entity_id=CONTROL)
+    await rig.set("binary_sensor.window", "on")
+    await rig.wait(minutes=5)
+    assert rig.state(MODE, "reason") == "window_open"
+    assert radiator.target_temperature < 21
+
+
+async def test_the_dial_moves_the_setback_and_is_kept(rig):
+    await start(rig, control=False)
+    await rig.call("occupancy_ml.hold", device_id=rig.device_id(), mode="standby")
+    setpoints = []
+    for savings in (0, 100):
+        await rig.call("number.set_value", entity_id="number.building_savings", value=savings)
+        await rig.restart()
+        setpoints.append(float(rig.state("sensor.study_heating_setpoint")))
+    assert 21 > setpoints[0] > setpoints[1]
+
+
+async def test_a_boost_ends_by_itself_and_a_hold_when_resumed(rig):
+    await start(rig)
+    await rig.call("occupancy_ml.boost", device_id=rig.device_id(), duration={"minutes": 10})
+    assert rig.state(MODE, "reason") == "boost"
+    assert rig.state(MODE, "next_change").isoformat() == "2027-01-05T09:10:00+00:00"
+    await rig.wait(minutes=11)
+    assert rig.state(MODE, "reason") != "boost"
+    await set_back(rig)
+    assert rig.state(MODE, "reason") == "hold"
+    await rig.call("occupancy_ml.resume", device_id=rig.device_id())
+    assert rig.state(MODE, "reason") != "hold"
+
+
+async def test_a_holiday_survives_a_restart_and_preheats_for_the_return(rig):
+    radiator = await start(rig, None, rig.zone(kind="living", thermostats=[RADIATOR]))
+    with pytest.raises(ServiceValidationError, match="in the future"):
+        await rig.call("occupancy_ml.holiday", end="2027-01-05 09:00")
+    await rig.call("occupancy_ml.holiday", end="2027-01-05 22:00")
+    await rig.restart()
+    await rig.wait(minutes=120, step_s=120)
+    assert rig.state(MODE, "reason") == "holiday"
+    await rig.wait(minutes=590, step_s=300)
+    assert (rig.state(MODE), radiator.target_temperature) == ("preconditioning", 21)
+    await rig.wait(minutes=15)
+    assert rig.state("switch.building_holiday") == "off"
+
+
+async def test_a_closure_holds_while_its_calendar_is_down_and_can_be_cut_short(rig):
+    event = {"start_time": "2027-01-04 00:00:00", "end_time": "2027-01-09 00:00:00"}
+    await rig.set("calendar.closures", "on", all_day=True, **event)
+    await start(rig, closures=rig.reference("calendar.closures"))
+    holiday = "switch.building_holiday"
+    assert rig.state(holiday, "end").isoformat() == "2027-01-08T23:00:00+00:00"
+    await rig.set("calendar.closures", "unavailable")
+    await rig.wait(minutes=1)
+    assert rig.state(holiday) == "on"
+    await rig.set("calendar.closures", "on", **event)
+    await rig.call("switch.turn_off", entity_id=holiday)
+    await rig.wait(minutes=1)
+    assert rig.state(holiday) == "off"
+
+
+@pytest.mark.parametrize(
+    ("domain", "device", "running", "stopped"),
+    [
+        ("fan", Fan, "on", "off"),
+        ("switch", Switch, "on", "off"),
+        ("cover", Damper, "open", "closed"),
+    ],
+)
+async def test_ventilation_is_opt_in_follows_co2_and_is_put_back(
+    rig, domain, device, running, stopped
+):
+    await install(rig.hass, domain, device("Vent"))
+    vent = f"{domain}.vent"
+    await rig.set(PIR, "on")
+    await rig.set(CO2, 1400)
+    sensors = {PIR: "presence", CO2: "co2_ppm"}
+    await rig.start(rig.zone(sensors=sensors, control={"fans": [rig.reference(vent)]}))
+    await rig.wait(minutes=2)
+    assert (rig.state("sensor.study_ventilation_demand"), rig.state(vent)) == ("100", stopped)
+    await rig.call("switch.turn_on", entity_id="switch.study_ventilation_control")
+    assert rig.state(vent) == running
+    await rig.call("switch.turn_off", entity_id="switch.study_ventilation_control")
+    assert rig.state(vent) == stopped
+
+
+@pytest.fixture
+def use_blueprint(rig, tmp_path):
+    async def use():
+        rig.hass.config.config_dir = str(tmp_path)
+        shutil.copytree(Path(__file__).parents[2] / "blueprints", tmp_path / "blueprints")
+        inputs = {"in_use": "binary_sensor.study_in_use", "thermostat": RADIATOR}
+        blueprint = {
+            "path": "occupancy_ml/thermostat_follows_in_use.yaml",
+            "input": inputs | {"comfort": 22, "setback": 17},
+        }
+        config = {"automation": {"alias": "Study", "use_blueprint": blueprint}}
+        assert await async_setup_component(rig.hass, "automation", config)
+
+    return use
+
+
+async def test_the_blueprint_picks_comfort_when_unknown_and_never_turns_on(rig, use_blueprint):
+    radiator = await start(rig, control=False)
+    await use_blueprint()
+    await rig.set(PIR, "unavailable")
+    await rig.set(PIR, "off")
+    await rig.unload()
+    radiator.change(hvac_mode="off")
+    await rig.restart()
+    assert [write["temperature"] for write in radiator.writes] == [22, 17, 22]
+
+
+async def test_a_thermostat_that_the_blueprint_drives_is_refused(rig, use_blueprint):
+    radiator = await start(rig)
+    await set_back(rig)
+    await use_blueprint()
+    await rig.wait(minutes=1.5)
+    assert radiator.target_temperature == 21
+    assert rig.notices() == {"two_writers": "- Radiator"}
+    await rig.call("switch.turn_off", entity_id=CONTROL)
+    with pytest.raises(ServiceValidationError, match="already drives Radiator"):
+        await rig.call("switch.turn_on", entity_id=CONTROL)

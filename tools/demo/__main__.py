@@ -1,0 +1,84 @@
+"""Run the demo until Ctrl-C."""
+
+import asyncio
+import signal
+from contextlib import ExitStack, suppress
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from .broker import Broker
+from .home_assistant import USERNAME, HomeAssistant
+from .processes import until
+from .rooms import Room, demo_rooms, simulate
+from .setup import add_building, add_zone, connect_mqtt
+
+USUAL_PORT = 8123
+DASHBOARD = "occupancy-demo"
+
+
+async def _add_room(hass: HomeAssistant, broker: Broker, entry_id: str, room: Room) -> None:
+    thermostat = broker.add_thermostat(room.name, f"simulated/{room.key}/thermostat", 21)
+    await until(partial(hass.state, thermostat))
+    answers = {"kind": room.kind, "floor_area": room.area_m2, "mqtt": {"topic": room.topic}}
+    await add_zone(hass, entry_id, room.key, **answers | room.settings)
+    switch = f"switch.{room.key}_thermostat_control"
+    await until(partial(hass.state, switch))
+    await hass.call("switch.turn_on", entity_id=switch)
+
+
+async def _add_dashboard(hass: HomeAssistant, rooms: list[Room]) -> None:
+    shown = (
+        "binary_sensor.{}_occupancy",
+        "binary_sensor.{}_in_use",
+        "sensor.{}_people",
+        "sensor.{}_reason",
+        "sensor.{}_air_quality",
+        "sensor.{}_co2_ppm",
+        "sensor.{}_mode",
+        "climate.{}_thermostat",
+    )
+    cards = [
+        {"type": "entities", "title": room.name, "entities": [e.format(room.key) for e in shown]}
+        for room in rooms
+    ]
+    await hass.command("lovelace/dashboards/create", url_path=DASHBOARD, title="Occupancy")
+    await hass.command(
+        "lovelace/config/save", url_path=DASHBOARD, config={"views": [{"cards": cards}]}
+    )
+
+
+async def _run(folder: Path) -> None:
+    task = asyncio.current_task()
+    assert task is not None
+    for stop in (signal.SIGTERM, signal.SIGHUP):
+        asyncio.get_running_loop().add_signal_handler(stop, task.cancel)
+    broker, hass, rooms = Broker(folder), HomeAssistant(folder, USUAL_PORT), demo_rooms()
+    with ExitStack() as running:
+        print("Starting Mosquitto and Home Assistant...", flush=True)
+        running.callback(broker.stop)
+        await broker.start()
+        running.callback(hass.program.stop)
+        await hass.start()
+        await connect_mqtt(hass, broker)
+        simulation = asyncio.create_task(simulate(broker, rooms))
+        entry_id = await add_building(hass)
+        for room in rooms:
+            await _add_room(hass, broker, entry_id, room)
+        await _add_dashboard(hass, rooms)
+        print(f"\nOpen      {hass.url}/{DASHBOARD}\nUsername  {USERNAME}")
+        print(f"Password  {hass.password}\n\nCtrl-C stops the demo.", flush=True)
+        await simulation
+
+
+def main() -> None:
+    """Run the demo in a folder that is deleted afterwards."""
+    with (
+        TemporaryDirectory(prefix="occupancy-ml-demo-") as folder,
+        suppress(KeyboardInterrupt, asyncio.CancelledError),
+    ):
+        asyncio.run(_run(Path(folder)))
+
+
+if __name__ == "__main__":
+    main()
