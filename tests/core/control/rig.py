@@ -51,7 +51,7 @@ COMFORT = setback(0)
 class Room:
     """A controller, with a situation that stays until it is changed."""
 
-    def __init__(self, kind=ZoneKind.OFFICE, start=MONDAY + 9 * HOUR, zone=None, **settings):
+    def __init__(self, kind=ZoneKind.LIVING, start=MONDAY + 9 * HOUR, zone=None, **settings):
         self.config = ZoneConfig(kind=kind, sources=(), time_zone=BERLIN, **zone or {})
         self.controller = Controller(self.config, ControlSettings(**settings))
         self.situation = Situation(time=start, estimate=GONE)

@@ -1,5 +1,5 @@
 from dataclasses import replace
-from datetime import time
+from datetime import datetime, time
 from itertools import groupby
 
 import numpy as np
@@ -18,6 +18,7 @@ from occupancy_ml.control import (
 from occupancy_ml.errors import OccupancyError
 from occupancy_ml.estimate import UNKNOWN
 from tests.core.control.rig import (
+    BERLIN,
     DAY,
     GONE,
     HERE,
@@ -40,7 +41,7 @@ def modes(room):
 def teach(room, k_per_h, outdoor_c, days=5, **situation):
     """Recover from 17 C at a given rate, once a day."""
     for _ in range(days):
-        room.run(time=room.now + DAY, estimate=GONE, outdoor_c=outdoor_c, **situation)
+        room.run(time=room.now + DAY + 5 * HOUR, estimate=GONE, outdoor_c=outdoor_c, **situation)
         room.run(3 * HOUR, indoor_c=17.0)
         for indoor_c in np.arange(17, 21.1, 0.1):
             room.run(round(360 / k_per_h), estimate=HERE, indoor_c=float(indoor_c))
@@ -87,11 +88,61 @@ def test_nothing_is_learned_while_nothing_follows_the_decisions():
 def test_preheating_starts_early_enough_and_not_much_earlier(k_per_h):
     room = Room()
     teach(room, k_per_h, 0.0)
+    room.history.clear()
     floor_c = room.run(3 * HOUR, estimate=GONE).heating_c
     arrival = room.now + 12 * HOUR
     room.run(12 * HOUR, indoor_c=floor_c, next_arrival=arrival)
     needed_s = (21 - floor_c) / k_per_h * HOUR
     assert needed_s < arrival - room.first(Mode.PRECONDITIONING) < 1.4 * needed_s + 30 * MINUTE
+
+
+def live(room, days, *stays, **situation):
+    """Pass whole days, with someone there on workdays between each pair of hours."""
+    for _ in range(days * 144):
+        local = datetime.fromtimestamp(room.now, BERLIN)
+        hour = local.hour + local.minute / 60
+        here = local.weekday() < 5 and any(start <= hour < end for start, end in stays)
+        room.run(estimate=HERE if here else GONE, **situation)
+        room.situation = replace(room.situation, time=room.now + 600)
+
+
+def mode_at(room, text):
+    return dict(room.history)[at(text)].mode
+
+
+def test_a_new_office_stays_in_standby_through_working_hours():
+    room = Room(ZoneKind.OFFICE, start=MONDAY)
+    live(room, 7)
+    assert mode_at(room, "2026-01-12 08:00") is Mode.STANDBY
+    assert mode_at(room, "2026-01-12 20:00") is Mode.UNOCCUPIED
+    assert mode_at(room, "2026-01-17 12:00") is Mode.UNOCCUPIED
+
+
+def test_a_room_that_nobody_uses_is_soon_set_back_all_day():
+    room = Room(ZoneKind.OFFICE, start=MONDAY)
+    live(room, 8)
+    assert mode_at(room, "2026-01-19 12:00") is Mode.UNOCCUPIED
+
+
+@pytest.mark.parametrize("start", ["2026-01-12", "2026-03-17", "2026-10-13"])
+def test_habits_are_learned_in_local_time_and_kept(start):
+    room = Room(start=at(start))
+    live(room, 14, (17, 22))
+    room.restart()
+    room.history.clear()
+    live(room, 1, indoor_c=20.5)
+    ready = datetime.fromtimestamp(room.first(Mode.PRECONDITIONING), BERLIN)
+    assert time(15, 30) <= ready.time() <= time(16, 40)
+    assert room.history[-1][1].mode is Mode.UNOCCUPIED
+
+
+@pytest.mark.parametrize(("stay", "holiday"), [((17, 17.3), False), ((17, 22), True)])
+def test_brief_visits_and_holidays_teach_no_habit(stay, holiday):
+    room = Room(start=MONDAY)
+    live(room, 14, stay, holiday=holiday)
+    room.history.clear()
+    live(room, 1, holiday=False)
+    assert modes(room) == [Mode.UNOCCUPIED]
 
 
 def test_a_slow_zone_is_set_back_less():

@@ -92,6 +92,17 @@ def test_an_echo_that_is_corrected_later_is_not_stored_as_comfort():
     assert wall.thermostat.active_comfort.heat_c == 21
 
 
+@pytest.mark.parametrize("decision", [setback(5), WINDOW])
+def test_a_limit_that_the_device_did_not_declare_is_not_stored_as_comfort(decision):
+    wall = Wall()
+    wall.obeys = False
+    wall.run(30, decision)
+    wall.set(temperature=18.0)
+    assert wall.run(HOUR, decision).status is Status.FOLLOWING
+    wall.run(30, COMFORT)
+    assert wall.sent[1:] == [21]
+
+
 def test_a_lost_write_is_pending_then_retried_a_little_then_a_fault():
     wall = Wall()
     wall.run(HOUR, setback(3))
@@ -361,7 +372,7 @@ def test_a_preset_never_spends_more_than_the_users_own():
 
 
 def test_changing_to_presets_gives_the_setpoint_back_first():
-    wall = Wall(hvac_mode="heat", temperature=21.0, preset_mode="none", preset_modes=PRESETS)
+    wall = Wall(hvac_mode="heat", temperature=21.0, preset_mode=None, preset_modes=PRESETS)
     wall.run(HOUR, setback(3))
     wall.thermostat.use_presets = True
     wall.run(HOUR, setback(3))

@@ -18,8 +18,10 @@ class Attendance:
     """It outlasts the sensors by the grace time."""
     since: float | None = None
     """When `in_use` last changed."""
+    lasted: bool = False
+    """Whether this use has been more than a brief visit."""
     staying: bool = False
-    """Whether this use is more than a brief visit."""
+    """Whether this use calls for comfort."""
     left_at: float | None = None
     """When the last stay ended."""
     unknown_since: float | None = None
@@ -34,10 +36,10 @@ class Attendance:
         if in_use is None and not self.lost(now):
             return
         if in_use != self.in_use or self.since is None or now < self.since:
-            self.in_use, self.since = in_use, now
+            self.in_use, self.since, self.lasted = in_use, now, False
         if in_use:
-            lasted = bool(estimate.occupied) and now - self.since >= BRIEF_VISIT_S
-            self.staying = self.staying or lasted or not closed
+            self.lasted |= bool(estimate.occupied) and now - self.since >= BRIEF_VISIT_S
+            self.staying |= self.lasted or not closed
         elif self.staying:
             self.staying, self.left_at = False, now
 

@@ -75,9 +75,11 @@ class ClimateState:
             return {}
         return {side: self.to_celsius(value) for side, value in shown.items() if value is not None}
 
-    def offers_saving_preset(self) -> bool:
-        """Return whether a preset could set the thermostat back."""
-        return self.preset_mode is not None and not {"eco", "away"}.isdisjoint(self.preset_modes)
+    def presets(self) -> dict[Side, str]:
+        """Return the present preset, if another could set it back and this one be put back."""
+        present = self.preset_mode or "none"
+        usable = present in self.preset_modes and not {"eco", "away"}.isdisjoint(self.preset_modes)
+        return {Side.PRESET: present} if usable else {}
 
     def preset_for(self, decisions: Sequence[Decision], own: str) -> str:
         """Return the preset that serves the neediest zone. It never spends more than the user's."""

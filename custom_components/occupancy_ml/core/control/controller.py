@@ -27,6 +27,9 @@ TIME_STEP_S = 300.0
 
 _SET_BACK = (Mode.STANDBY, Mode.UNOCCUPIED)
 
+_Sides = tuple[float | None, float | None]
+"""A figure for heating and one for cooling."""
+
 
 class Controller:
     """Decides how one zone is heated, cooled and ventilated. It writes to nothing.
@@ -41,7 +44,7 @@ class Controller:
         self._ventilation = Ventilation(config)
         self._limits = Limits()
         self._heating, self._cooling = Recovery(), Recovery()
-        self._deepest_k = (0.0, 0.0)
+        self._deepest_k = [0.0, 0.0]
         self._plan = Plan(None, ControlReason.OCCUPANCY_UNKNOWN)
         self._next_change: float | None = None
         self.configure(settings)
@@ -79,11 +82,7 @@ class Controller:
         heat_c, cool_c = situation.comfort.completed()
         loads_k = _beyond(situation.outdoor_c, heat_c, cool_c)
         gaps_k = _beyond(situation.indoor_c, heat_c, cool_c)
-        heat_depth_k, heat_s = self._reach(self._heating, loads_k[0], gaps_k[0], self._deepest_k[0])
-        cool_depth_k, cool_s = self._reach(self._cooling, loads_k[1], gaps_k[1], self._deepest_k[1])
-        self._deepest_k = heat_depth_k, cool_depth_k
-
-        plan = planner.plan(situation, SHORTEST_LEAD_S + self._lead_factor * max(heat_s, cool_s))
+        plan = planner.plan(situation, self._leads_s(loads_k, gaps_k))
         self._follow(plan, now)
         self._limits.update(situation, settings)
         notices = self._limits.notices
@@ -124,20 +123,30 @@ class Controller:
             overheat_c=settings.overheat_c,
         )
 
-    def _reach(
-        self, recovery: Recovery, load_k: float | None, gap_k: float | None, depth_k: float
-    ) -> tuple[float, float]:
-        """Return the deepest setback that one side can recover from, and its time to comfort."""
-        s_per_k = recovery.s_per_k(load_k)
-        reach_k = self._recovery_s / s_per_k
+    def _leads_s(self, loads_k: _Sides, gaps_k: _Sides) -> dict[Mode, float]:
+        """Bring the deepest setbacks up to date, and return how early each mode must start."""
+        to_comfort_s = to_standby_s = 0.0
+        for side, recovery in enumerate((self._heating, self._cooling)):
+            s_per_k = recovery.s_per_k(loads_k[side])
+            depth_k = self._deepest_k[side] = self._reach_k(s_per_k, self._deepest_k[side])
+            # A room beyond its setback has a thermostat that does not work this side.
+            gap_k = depth_k if (gap := gaps_k[side]) is None else min(gap, depth_k)
+            to_comfort_s = max(to_comfort_s, s_per_k * gap_k)
+            to_standby_s = max(to_standby_s, s_per_k * (gap_k - self._standby_k))
+        return {
+            Mode.PRECONDITIONING: SHORTEST_LEAD_S + self._lead_factor * to_comfort_s,
+            Mode.STANDBY: self._lead_factor * to_standby_s,
+        }
+
+    def _reach_k(self, s_per_k: float, present_k: float) -> float:
+        """Return the deepest setback that can be recovered from in time."""
+        reach_k, deepest_k = self._recovery_s / s_per_k, self.settings.deepest_k
+        if reach_k >= deepest_k:
+            return deepest_k
         # Weather moves the reach a little all day; follow it only once it is well off.
-        if not depth_k - SETBACK_STEP_K / 2 <= reach_k < depth_k + 2 * SETBACK_STEP_K:
-            depth_k = floor(reach_k / SETBACK_STEP_K) * SETBACK_STEP_K
-        deepest_k = self.settings.deepest_k
-        depth_k = (
-            deepest_k if reach_k >= deepest_k else min(max(depth_k, self._standby_k), deepest_k)
-        )
-        return depth_k, s_per_k * (depth_k if gap_k is None else min(max(gap_k, 0.0), depth_k))
+        if not present_k - SETBACK_STEP_K / 2 <= reach_k < present_k + 2 * SETBACK_STEP_K:
+            present_k = floor(reach_k / SETBACK_STEP_K) * SETBACK_STEP_K
+        return min(max(present_k, self._standby_k), deepest_k)
 
     def _setbacks(self, plan: Plan) -> tuple[float, float]:
         heating_k = cooling_k = 0.0
@@ -182,12 +191,10 @@ class Controller:
         self._limits = Limits(**state["limits"])
         self._heating.restore(state["heating"])
         self._cooling.restore(state["cooling"])
-        self._deepest_k = state["deepest_k"][0], state["deepest_k"][1]
+        self._deepest_k = list(state["deepest_k"])
 
 
-def _beyond(
-    temperature_c: float | None, heat_c: float, cool_c: float
-) -> tuple[float | None, float | None]:
+def _beyond(temperature_c: float | None, heat_c: float, cool_c: float) -> _Sides:
     """Return how far a temperature is below the heating setpoint, and above the cooling one."""
     if temperature_c is None:
         return None, None

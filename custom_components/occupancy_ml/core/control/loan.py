@@ -118,16 +118,25 @@ class Loan(Generic[Value]):
     def _is_echo(self, value: Value, now: float, step: float, *, changed: bool) -> bool:
         if within(value, self.wanted, step / 2 if self.pending_since is not None else 0.0):
             return True
+        restoring = within(self.wanted, self.own)
+        if changed and not restoring and self._stopped_short(value, now):
+            return True
         # A device that works in other units may land one step off.
         if not within(value, self.wanted, step):
             return False
-        restoring = within(self.wanted, self.own)
         if not changed:
             return not restoring and now - self.sent_at >= RETRY_AFTER_S
         if restoring:
             return self.pending_since is not None and not self._stray(value, now)
         recent = self.pending_since is not None or now - self.sent_at < ECHO_S
         return recent and not within(value, self.own)
+
+    def _stopped_short(self, value: Value, now: float) -> bool:
+        """Return whether a device answered with a limit of its own, which it did not declare."""
+        if isinstance(value, str) or self.pending_since is None or now - self.sent_at >= ECHO_S:
+            return False
+        low, high = sorted((self.own, self.wanted))
+        return low < value < high and not within(value, self.own)
 
     def _stray(self, value: Value, now: float) -> Stray[Value] | None:
         if within(value, self.own):

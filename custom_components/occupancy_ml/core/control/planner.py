@@ -8,17 +8,20 @@ from typing import Any, NamedTuple
 from ..config import ZoneConfig, ZoneKind
 from .attendance import BRIEF_VISIT_S, Attendance
 from .decision import ControlReason, Mode, Situation
+from .habits import DWELLINGS, Habits
 from .hours import Timetable
 from .settings import ControlSettings
 
 # Each pair is a figure at the dial's two ends, comfort and savings.
-# Most people who step out are back within this time.
-STANDBY_S = (3600.0, 900.0)
+# Standby after leaving. It comes on top of the estimator's own hold.
+STANDBY_S = (2700.0, 300.0)
 # How long a zone stays ready for someone who is late.
 WAIT_S = (7200.0, 1800.0)
+# At this many arrivals for each empty hour, a zone is kept in standby; at the second, ready.
+STANDBY_PER_H = (0.08, 1.1)
+READY_PER_H = (0.3, 3.3)
 
 _SLEPT_IN = (ZoneKind.BEDROOM, ZoneKind.HOME)
-_DWELLINGS = (*_SLEPT_IN, ZoneKind.LIVING)
 
 
 class Plan(NamedTuple):
@@ -29,35 +32,43 @@ class Plan(NamedTuple):
     until: float = inf
 
 
+_Expected = tuple[float, Mode, ControlReason, float]
+"""When a mode should have taken effect, the mode, its reason and its end."""
+
+
 class Planner:
     """Ranks what speaks for each mode: commands, then people, then what is expected."""
 
     def __init__(self, config: ZoneConfig, settings: ControlSettings) -> None:
         self._config = config
         self.attendance = Attendance()
+        self._habits = Habits(config)
         self.command: Plan | None = None
         """A boost or hold."""
-        self._preparing: Plan | None = None
         self.night = False
         self.closed = False
         self.configure(settings)
 
     def configure(self, settings: ControlSettings) -> None:
         """Take new settings."""
+        self._preparing: Plan | None = None
         night_hours = settings.night_hours if self._config.kind in _SLEPT_IN else None
         self._night = Timetable(night_hours, self._config.time_zone)
         self._opening = Timetable(settings.opening_hours, self._config.time_zone)
         self._has_opening_hours = settings.opening_hours is not None
         self._standby_s = settings.dial(*STANDBY_S)
         self._wait_s = settings.dial(*WAIT_S)
+        self._standby_per_h = settings.dial(*STANDBY_PER_H)
+        self._ready_per_h = settings.dial(*READY_PER_H)
 
-    def plan(self, situation: Situation, lead_s: float) -> Plan:
-        """Choose the mode, given the time that it would take to reach comfort."""
+    def plan(self, situation: Situation, lead_s: Mapping[Mode, float]) -> Plan:
+        """Choose the mode, given how long preconditioning and standby would take to arrive."""
         now = situation.time
         self.night = self._night.covers(now)
         is_open = self._opening.covers(now)
         self.closed = situation.holiday or (self._has_opening_hours and not is_open)
         self.attendance.update(situation.estimate, now, closed=self.closed)
+        self._habits.watch(now, self.attendance, usual=not situation.holiday)
         if self.command is not None and now >= self.command.until:
             self.command = None
 
@@ -77,54 +88,52 @@ class Planner:
             return Plan(None, ControlReason.OCCUPANCY_UNKNOWN)
         return self._while_empty(situation, lead_s, is_open=is_open)
 
-    def _while_empty(self, situation: Situation, lead_s: float, *, is_open: bool) -> Plan:
+    def _while_empty(
+        self, situation: Situation, lead_s: Mapping[Mode, float], *, is_open: bool
+    ) -> Plan:
         now = situation.time
-        if self._preparing is not None and not self._still_applies(self._preparing, situation):
+        # A holiday calls off whatever was begun for a time before its end.
+        earliest = (situation.holiday_end or inf) if situation.holiday else now
+        if self._preparing is not None and self._preparing.until <= max(now, earliest):
             self._preparing = None
         next_start = inf
-        for due, plan in self._expected(situation, is_open=is_open):
-            if now < due - lead_s:
-                next_start = min(next_start, due - lead_s)
-            elif now < plan.until and (self._preparing is None or plan.mode is not Mode.STANDBY):
+        for due, mode, reason, until in self._expected(situation, is_open=is_open):
+            if now < due - lead_s[mode]:
+                next_start = min(next_start, due - lead_s[mode])
+            elif now < until and _outlasts(mode, until, self._preparing):
                 # Once begun it is kept up, or the warming room would put off its own start.
-                self._preparing = plan
-                break
-        if self._preparing is not None:
-            return self._preparing
-        plan = self._setback(situation, is_open=is_open)
-        return plan if plan.until <= next_start else Plan(plan.mode, plan.reason, next_start)
+                self._preparing = Plan(mode, reason, until)
+        plan = self._preparing or self._setback(situation)
+        if plan.mode is Mode.PRECONDITIONING or plan.until <= next_start:
+            return plan
+        return Plan(plan.mode, plan.reason, next_start)
 
-    def _still_applies(self, plan: Plan, situation: Situation) -> bool:
-        if situation.holiday:
-            return situation.holiday_end is not None and (
-                situation.holiday_end <= plan.until and situation.time < plan.until
-            )
-        return situation.time < plan.until
-
-    def _expected(self, situation: Situation, *, is_open: bool) -> list[tuple[float, Plan]]:
-        """Return each time by which the zone should be ready, with the plan that readies it."""
-        ready = Mode.PRECONDITIONING
-        expected = []
+    def _expected(self, situation: Situation, *, is_open: bool) -> list[_Expected]:
+        ready, standby = Mode.PRECONDITIONING, Mode.STANDBY
+        expected: list[_Expected] = []
         if (due := situation.next_lesson) is not None:
-            expected.append((due, Plan(ready, ControlReason.LESSON_SOON, due)))
+            expected.append((due, ready, ControlReason.LESSON_SOON, due))
         if (due := situation.next_arrival) is not None:
-            expected.append((due, Plan(ready, ControlReason.ARRIVAL_EXPECTED, due + self._wait_s)))
-        if not is_open and (opens := self._opening.next_edge) < inf:
-            expected.append((opens, Plan(Mode.STANDBY, ControlReason.OPENING_HOURS, opens)))
+            expected.append((due, ready, ControlReason.ARRIVAL_EXPECTED, due + self._wait_s))
+        if span := self._habits.next_span(self._ready_per_h):
+            expected.append((span[0], ready, ControlReason.ARRIVAL_EXPECTED, span[1]))
+        if (edge := self._opening.next_edge) < inf:
+            opens = situation.time if is_open else edge
+            expected.append((opens, standby, ControlReason.OPENING_HOURS, edge))
+        elif span := self._habits.next_span(self._standby_per_h):
+            expected.append((span[0], standby, ControlReason.USUALLY_IN_USE, span[1]))
         if not situation.holiday:
             return expected
         if (end := situation.holiday_end) is None:
             return []
         # A closure ends at midnight, but a school's people return at their usual time.
         expected = [one for one in expected if one[0] >= end]
-        if self._config.kind in _DWELLINGS or not expected:
-            expected.append((end, Plan(ready, ControlReason.HOLIDAY_ENDING, end + self._wait_s)))
+        if self._config.kind in DWELLINGS or not expected:
+            expected.append((end, ready, ControlReason.HOLIDAY_ENDING, end + self._wait_s))
         return expected
 
-    def _setback(self, situation: Situation, *, is_open: bool) -> Plan:
+    def _setback(self, situation: Situation) -> Plan:
         attendance = self.attendance
-        if is_open and not situation.holiday:
-            return Plan(Mode.STANDBY, ControlReason.OPENING_HOURS, self._opening.next_edge)
         if attendance.in_use and attendance.since is not None:
             counts_at = attendance.since + BRIEF_VISIT_S
             until = counts_at if situation.time < counts_at else inf
@@ -140,6 +149,7 @@ class Planner:
         """Return plain data for `restore`."""
         return {
             "attendance": asdict(self.attendance),
+            "habits": self._habits.to_state(),
             "command": _plan_to_state(self.command),
             "preparing": _plan_to_state(self._preparing),
         }
@@ -147,8 +157,16 @@ class Planner:
     def restore(self, state: Mapping[str, Any]) -> None:
         """Take up a saved state."""
         self.attendance = Attendance(**state["attendance"])
+        self._habits.restore(state["habits"])
         self.command = _plan_from_state(state["command"])
         self._preparing = _plan_from_state(state["preparing"])
+
+
+def _outlasts(mode: Mode, until: float, present: Plan | None) -> bool:
+    """Return whether a mode is nearer to comfort than a plan's, or the same for longer."""
+    if present is None:
+        return True
+    return until > present.until if mode is present.mode else mode is Mode.PRECONDITIONING
 
 
 def _plan_to_state(plan: Plan | None) -> dict[str, Any] | None:

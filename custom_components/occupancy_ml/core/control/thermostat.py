@@ -116,7 +116,7 @@ class Thermostat(Device):
     def _shown(self, state: ClimateState) -> tuple[dict[Side, Any], bool]:
         """Return the values to work on, and whether they are only to be given back."""
         setpoints: dict[Side, Any] = state.setpoints_c()
-        preset = {Side.PRESET: state.preset_mode} if state.offers_saving_preset() else {}
+        preset: dict[Side, Any] = state.presets()
         chosen, other = (
             (preset, setpoints) if self.use_presets or not setpoints else (setpoints, preset)
         )

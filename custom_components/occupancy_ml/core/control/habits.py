@@ -1,0 +1,123 @@
+"""How likely an empty zone is to be entered, at each time of the week.
+
+One expected arrival is not enough to set back by: people come early, and return after lunch.
+"""
+
+from collections.abc import Mapping
+from datetime import UTC, datetime, time, timedelta
+from math import inf
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..config import WeeklyHours, ZoneConfig, ZoneKind
+from .attendance import Attendance
+from .hours import Timetable
+
+SLOT_S = 1800
+SLOTS_PER_DAY = 86_400 // SLOT_S
+SLOTS = 7 * SLOTS_PER_DAY
+WORKDAYS = 5
+DWELLINGS = (ZoneKind.LIVING, ZoneKind.BEDROOM, ZoneKind.HOME)
+WORKING_HOURS = WeeklyHours(time(8), time(18))
+# Arrivals for each empty hour, assumed until the zone has shown its own.
+WORKPLACE_PER_H, DWELLING_PER_H = 0.4, 0.1
+# Hours of watching that weigh as much as that assumption, and as the other days of a day's kind.
+ASSUMED_H, OTHER_DAYS_H = 1.5, 4.0
+# An arrival speaks for these slots around its own. They lean early, as sensors notice it late.
+SPREAD = {-2: 0.5, -1: 1.0, 0: 1.0, 1: 0.5}
+# Last term's timetable has faded after about two months.
+KEPT_PER_WEEK = 0.8
+# A longer silence is a restart, during which nothing was watched.
+LONGEST_STEP_S = 900.0
+
+Floats = NDArray[np.float64]
+
+
+class Habits:
+    """Counts arrivals, and the hours spent waiting for them, in each half hour of local time."""
+
+    def __init__(self, config: ZoneConfig) -> None:
+        self._time_zone = config.time_zone
+        self._assumed_per_h = _assumed_per_h(config)
+        self._arrivals: Floats = np.zeros(SLOTS)
+        self._empty_h: Floats = np.zeros(SLOTS)
+        self._watched_at: float | None = None
+        self._counted = False
+        self._slot, self._slot_began = 0, inf
+        self._spans: dict[float, tuple[float, float] | None] = {}
+
+    def watch(self, now: float, attendance: Attendance, *, usual: bool) -> None:
+        """Let time pass. Nothing is learned unless the day is a usual one."""
+        elapsed_s = 0.0 if self._watched_at is None else now - self._watched_at
+        learning = usual and attendance.unknown_since is None and 0 < elapsed_s <= LONGEST_STEP_S
+        if not 0 <= now - self._slot_began < SLOT_S:
+            self._slot, self._slot_began = self._slot_at(now), now - now % SLOT_S
+            self._spans.clear()
+            if learning and elapsed_s > now - self._slot_began:
+                self._arrivals[self._slot] *= KEPT_PER_WEEK
+                self._empty_h[self._slot] *= KEPT_PER_WEEK
+        if learning and not attendance.in_use:
+            self._empty_h[self._slot] += elapsed_s / 3600
+        if learning and attendance.lasted and not self._counted and attendance.since is not None:
+            self._arrivals[self._slot_at(attendance.since)] += 1
+        self._watched_at, self._counted = now, attendance.lasted
+
+    def next_span(self, least_per_h: float) -> tuple[float, float] | None:
+        """Return the start and end of the present or next span with arrivals at such a rate."""
+        if least_per_h not in self._spans:
+            busy = np.roll(self._per_h(), -self._slot) >= least_per_h
+            first = int(busy.argmax())
+            last = first + int(np.append(busy[first:], False).argmin())
+            # Adding to a local time keeps to the wall clock when the clocks change.
+            began = datetime.fromtimestamp(self._slot_began, self._time_zone)
+            start, end = (
+                (began + timedelta(seconds=n * SLOT_S)).timestamp() for n in (first, last)
+            )
+            self._spans[least_per_h] = (start, end) if busy[first] else None
+        return self._spans[least_per_h]
+
+    def _per_h(self) -> Floats:
+        arrivals, empty_h = _spread(self._arrivals), _spread(self._empty_h)
+        like_days_per_h = (_pooled(arrivals) + ASSUMED_H * self._assumed_per_h) / (
+            _pooled(empty_h) + ASSUMED_H
+        )
+        return (arrivals + OTHER_DAYS_H * like_days_per_h) / (empty_h + OTHER_DAYS_H)
+
+    def _slot_at(self, moment: float) -> int:
+        local = datetime.fromtimestamp(moment, self._time_zone)
+        return local.weekday() * SLOTS_PER_DAY + (local.hour * 60 + local.minute) * 60 // SLOT_S
+
+    def to_state(self) -> dict[str, Any]:
+        """Return plain data for `restore`."""
+        return {
+            "arrivals": self._arrivals.round(3).tolist(),
+            "empty_h": self._empty_h.round(3).tolist(),
+            "watched_at": self._watched_at,
+            "counted": self._counted,
+        }
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        """Take up a saved state."""
+        self._arrivals, self._empty_h = np.array(state["arrivals"]), np.array(state["empty_h"])
+        self._watched_at, self._counted = state["watched_at"], state["counted"]
+        self._slot_began = inf
+
+
+def _assumed_per_h(config: ZoneConfig) -> Floats:
+    if config.usual_hours is None and config.kind in DWELLINGS:
+        return np.full(SLOTS, DWELLING_PER_H)
+    covers = Timetable(config.usual_hours or WORKING_HOURS, UTC).covers
+    monday = datetime(2024, 1, 1, tzinfo=UTC).timestamp()
+    return np.array([WORKPLACE_PER_H * covers(monday + slot * SLOT_S) for slot in range(SLOTS)])
+
+
+def _spread(values: Floats) -> Floats:
+    return sum((weight * np.roll(values, n) for n, weight in SPREAD.items()), np.zeros(SLOTS))
+
+
+def _pooled(values: Floats) -> Floats:
+    """Return for each slot the sum at that time of day over the workdays, or the weekend."""
+    kinds = np.split(values.reshape(7, SLOTS_PER_DAY), [WORKDAYS])
+    return np.concatenate([np.tile(days.sum(axis=0), len(days)) for days in kinds])
