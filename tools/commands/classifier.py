@@ -1,7 +1,9 @@
 """Fit a classifier to any labelled table."""
 
+import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -44,11 +46,8 @@ def run(arguments: Namespace) -> Sequence[str]:
     columns = Columns(arguments.label, arguments.group, arguments.inputs, arguments.window)
     examples, notes = read_examples(arguments.table, columns)
     with whole_file(arguments.out) as draft:
-        model, scores = train(
-            examples,
-            arguments.method,
-            progress=lambda folds: tqdm(folds, unit=" folds", leave=False, disable=None),
-        )
+        bar = partial(tqdm, unit=" folds", leave=False)
+        model, scores = train(examples, arguments.method, bar if sys.stderr.isatty() else iter)
         draft.write_bytes(dump(model))
     method = model.metadata["method"]
     print(*_report(examples, scores), f"Wrote {method} to {arguments.out}.", sep="\n")

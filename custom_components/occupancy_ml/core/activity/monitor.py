@@ -86,11 +86,14 @@ class ActivityMonitor(Saved):
         elif elapsed_s:
             if self.usual_at is None and self.still_s >= self.routine.usual_s:
                 self.usual_at = time
-            self.alert = self.still_s >= self.routine.limit_s
+            self.alert |= self.still_s >= self.routine.limit_s
         broken = self.signs.broken(time)
-        kind = self._kind(broken, away=away)
-        self.watching = kind is ActivityKind.NORMAL and self.since is not None
-        return Activity(kind, self.since, self.usual_at if self.alert else None, broken)
+        blind = bool(broken) and self.signs.blind_without(broken)
+        self.watching = not (blind or away or self.since is None)
+        if self.alert:  # only a sign of life ends it
+            return Activity(ActivityKind.NO_ACTIVITY, self.since, self.usual_at, broken)
+        kind = ActivityKind.AWAY if away else ActivityKind.NORMAL
+        return Activity(ActivityKind.SENSOR_FAULT if blind else kind, self.since, None, broken)
 
     @property
     def _away(self) -> bool:
@@ -99,10 +102,3 @@ class ActivityMonitor(Saved):
         if self._zone.config.kind is ZoneKind.HOME:
             return self.signs.gone_out
         return not self._zone.estimate.occupied
-
-    def _kind(self, broken: tuple[str, ...], *, away: bool) -> ActivityKind:
-        if self.alert:  # only a sign of life ends it
-            return ActivityKind.NO_ACTIVITY
-        if broken and self.signs.blind_without(broken):
-            return ActivityKind.SENSOR_FAULT
-        return ActivityKind.AWAY if away else ActivityKind.NORMAL

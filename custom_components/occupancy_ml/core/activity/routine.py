@@ -15,11 +15,11 @@ WAKING_SHARE = 0.8
 WATCHED_S = 2400.0
 
 # A film or a nap, in waking time: never unusual.
-SHORTEST_LIMIT_S = 3.0 * 3600
+SHORTEST_LIMIT_S = 3.25 * 3600
 # Whatever has been learned, half a waking day is unusual.
 LONGEST_LIMIT_S = 6.0 * 3600
 # The limit is this much above the second longest stillness: one alone may have been an emergency.
-LIMIT_MARGIN = 1.15
+LIMIT_MARGIN = 1.1
 DAYS_KEPT = 28
 # Before any is known, a day's longest stillness is taken to be this long.
 ASSUMED_LONGEST_S = 1.5 * 3600

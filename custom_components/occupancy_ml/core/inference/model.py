@@ -18,6 +18,12 @@ BLOCK_ROWS = 256
 _STEPWISE = (Standardise, Select, Linear, Activation, Recurrent)
 
 
+def _checked(width: int) -> int:
+    if not 0 < width <= MAX_WIDTH:
+        raise ModelError(f"a row of the model must have 1 to {MAX_WIDTH} values")
+    return width
+
+
 class Pipeline:
     """Layers that run in turn. Making one checks that they fit together.
 
@@ -32,12 +38,10 @@ class Pipeline:
         if {Recurrent, LastStep} & set(kinds[end + 1 :]) or set(kinds[: end + 1]).difference(
             _STEPWISE, [LastStep]
         ):
-            raise ModelError("its layers mix sequences with single rows")
-        self.outputs = inputs
+            raise ModelError("the model's layers mix sequences with single rows")
+        self.outputs = _checked(inputs)
         for layer in layers:
-            self.outputs = layer.outputs(self.outputs)
-        if not (0 < inputs <= MAX_WIDTH and self.outputs <= MAX_WIDTH):
-            raise ModelError(f"it must have 1 to {MAX_WIDTH} inputs and outputs")
+            self.outputs = _checked(layer.outputs(self.outputs))
 
     def __call__(self, rows: ArrayLike) -> Array:
         """Return `outputs` values for one row, or rows by `outputs` for an array of rows."""
