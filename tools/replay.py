@@ -1,14 +1,16 @@
 """Runs a zone over recorded rows, as Home Assistant runs it over live ones."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from operator import attrgetter
 
+from occupancy_ml.air.forecast import Curve, Forecaster, Outlook
 from occupancy_ml.air.quality import AirQuality
 from occupancy_ml.config import ZoneConfig
 from occupancy_ml.estimate import Estimate
 from occupancy_ml.observations import Correction
+from occupancy_ml.quantities import Quantity
 from occupancy_ml.zone import Zone
 
 from .recording import Row
@@ -21,10 +23,16 @@ class Step:
     row: Row
     estimate: Estimate
     air: AirQuality
+    curves: Mapping[Quantity, Curve] = field(default_factory=dict)
+    outlook: Outlook = field(default_factory=Outlook)
 
 
 def replay(
-    config: ZoneConfig, rows: Iterable[Row], corrections: Iterable[Correction] = ()
+    config: ZoneConfig,
+    rows: Iterable[Row],
+    corrections: Iterable[Correction] = (),
+    *,
+    forecaster: Forecaster | None = None,
 ) -> Iterator[Step]:
     """Yield a step for each row. Each correction is applied at its own time."""
     zone = Zone(config)
@@ -36,4 +44,9 @@ def replay(
             zone.observe(observation)
         while waiting and waiting[0].time == row.time:
             zone.correct(waiting.popleft())
-        yield Step(row, zone.advance(row.time), zone.air)
+        estimate = zone.advance(row.time)
+        if forecaster is None:
+            yield Step(row, estimate, zone.air)
+        else:
+            forecaster.update(row.time, zone)
+            yield Step(row, estimate, zone.air, forecaster.curves, forecaster.outlook)

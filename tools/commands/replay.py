@@ -14,6 +14,7 @@ from tqdm import tqdm
 from ..output import check_distinct, whole_file
 from ..recording import FileError, Recording, read_labels, read_recording, read_zone_file
 from ..replay import Step, replay
+from ..training.forecast.columns import ForecastColumns, new_forecaster
 
 if TYPE_CHECKING:
     from ..plot import Plot
@@ -41,19 +42,26 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--labels", type=Path, metavar="LABELS.csv", help="corrections, each at its own time")
     add("--out", type=Path, required=True, metavar="OUT.csv", help="where to write the estimates")
     add("--plot", type=Path, metavar="FILE", help="draw signals and estimate (PNG, SVG or PDF)")
+    add("--forecast", action="store_true", help="add forecasts of the air, and advice on airing")
+    add("--forecast-model", type=Path, metavar="FILE", help="forecast with a trained model's help")
 
 
 def run(arguments: Namespace) -> Sequence[str]:
     """Replay the recording, and return notes on what was left out."""
     check_distinct(
         outputs=(arguments.out, arguments.plot),
-        inputs=(arguments.recording, arguments.zone, arguments.labels),
+        inputs=(arguments.recording, arguments.zone, arguments.labels, arguments.forecast_model),
     )
     zone = read_zone_file(arguments.zone)
     recording = read_recording(arguments.recording, zone)
     corrections = read_labels(arguments.labels, zone) if arguments.labels else []
+    forecaster = forecast = None
+    if arguments.forecast or arguments.forecast_model:
+        forecaster = new_forecaster(recording.config, arguments.forecast_model)
+        forecast = ForecastColumns(recording.config)
     steps = _with_progress(
-        replay(recording.config, recording.rows, corrections), arguments.recording
+        replay(recording.config, recording.rows, corrections, forecaster=forecaster),
+        arguments.recording,
     )
     with ExitStack() as outputs:
         table_path = outputs.enter_context(whole_file(arguments.out))
@@ -61,7 +69,7 @@ def run(arguments: Namespace) -> Sequence[str]:
             plot = _new_plot(arguments.plot, recording, zone.name)
             plot_path = outputs.enter_context(whole_file(arguments.plot))
             steps = plot.following(steps)
-        if not _write(steps, table_path, zone.config.time_zone):
+        if not _write(steps, table_path, zone.config.time_zone, forecast):
             raise FileError(arguments.recording, "has no rows under its header")
         if arguments.plot:
             plot.save(plot_path)
@@ -84,13 +92,16 @@ def _with_progress(steps: Iterable[Step], recording: Path) -> Iterable[Step]:
     return tqdm(steps, total=rows, unit=" rows", delay=PROGRESS_AFTER_S, leave=False)
 
 
-def _write(steps: Iterable[Step], path: Path, time_zone: tzinfo) -> int:
+def _write(
+    steps: Iterable[Step], path: Path, time_zone: tzinfo, forecast: ForecastColumns | None
+) -> int:
     written = 0
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(COLUMNS)
+        writer.writerow(COLUMNS + (forecast.names if forecast else ()))
         for step in steps:
-            writer.writerow(_cells(step, time_zone))
+            more = forecast.cells(step.curves, step.outlook) if forecast else ()
+            writer.writerow((*_cells(step, time_zone), *more))
             written += 1
     return written
 

@@ -1,0 +1,156 @@
+"""Turns the CO2 forecast into a warning and advice that hold still."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from itertools import pairwise
+from math import ceil, log
+from typing import Any
+
+from ...inputs import Inputs
+from ...quantities import Quantity
+from ..quality import OUTDOOR_CO2_PPM, SCALES
+from .air_changes import AirChanges
+from .results import HORIZONS_MIN, Curve, Obstacle, Outlook
+
+# A warning is given on a curve this far from the forecast towards the top of its range.
+CAUTION = 0.5
+WARNING_HORIZON_MIN = 30
+# A warning ends once CO2 and that curve have been this far under the limit for this long.
+CLEAR_PPM = 50.0
+CLEAR_AFTER_S = 600.0
+# One doubted or lost reading should not make the figures unknown.
+CURVE_OUTLASTS_S = 180.0
+# Outdoor air that was worse stays so for this long, so that the advice does not flicker.
+OBSTACLE_OUTLASTS_S = 900.0
+# With no indoor sensor to compare: the WHO's guideline for a day, in ug/m3.
+WHO_PM25_UGM3 = 15.0
+# Airing aims to leave this share of the limit's excess over outdoor air.
+AIRED_SHARE = 0.35
+LONGEST_AIRING_MIN = 30
+STEP_MIN = 5
+CO2_STEP_PPM = 10
+# A shown CO2 forecast moves only by more than this share, the accuracy of a good sensor.
+CO2_HOLD_SHARE = 0.04
+AIR_CHANGES_HOLD_SHARE = 0.15
+
+
+class Advisor:
+    """Keeps a zone's outlook."""
+
+    def __init__(self, air_changes: AirChanges) -> None:
+        self.outlook = Outlook()
+        self._air_changes = air_changes
+        self._curve: Curve | None = None
+        self._curve_at = self._at_risk_at = self._obstacle_at = 0.0
+        self._outdoors: Obstacle | None = None
+
+    def update(self, time: float, curve: Curve | None, inputs: Inputs, limit_ppm: float) -> None:
+        """Take the latest CO2 forecast, if there is one."""
+        if curve is not None:
+            self._curve, self._curve_at = curve, time
+        elif abs(time - self._curve_at) <= CURVE_OUTLASTS_S:
+            curve = self._curve
+        before, changes = self.outlook, self._air_changes.closed_per_h
+        if changes is not None:
+            changes = _held(before.air_changes_per_h, changes, AIR_CHANGES_HOLD_SHARE, 0.05)
+        if curve is None:
+            self.outlook = Outlook(air_changes_per_h=changes)
+            return
+        cautious = [band.value + CAUTION * (band.high - band.value) for band in curve.ahead]
+        warning = self._warns(time, [curve.now, *cautious], limit_ppm)
+        obstacle = self._obstacle(time, curve.now, inputs)
+        ventilate = warning and obstacle is None
+        self.outlook = Outlook(
+            co2_in_30_min_ppm=_held(
+                before.co2_in_30_min_ppm, curve.after(30).value, CO2_HOLD_SHARE, CO2_STEP_PPM
+            ),
+            warning=warning,
+            limit_at=self._limit_at(time, curve, cautious, limit_ppm) if warning else None,
+            ventilate=ventilate,
+            open_for_min=self._open_for_min(curve.now, inputs, limit_ppm) if ventilate else None,
+            obstacle=obstacle if warning else None,
+            air_changes_per_h=changes,
+        )
+
+    def _warns(self, time: float, path_ppm: Sequence[float], limit_ppm: float) -> bool:
+        highest_ppm = max(path_ppm[: HORIZONS_MIN.index(WARNING_HORIZON_MIN) + 2])
+        lasts = abs(time - self._at_risk_at) < CLEAR_AFTER_S
+        if highest_ppm >= limit_ppm - CLEAR_PPM * lasts:
+            self._at_risk_at = time
+            return True
+        return lasts
+
+    def _limit_at(
+        self, time: float, curve: Curve, cautious: Sequence[float], limit_ppm: float
+    ) -> float | None:
+        shown = self.outlook.limit_at
+        if curve.now >= limit_ppm:
+            return min(shown or time, time // 60 * 60)
+        minutes = _crossing_min(curve.now, [band.value for band in curve.ahead], limit_ppm)
+        minutes = minutes or _crossing_min(curve.now, cautious, limit_ppm)
+        if minutes is None:
+            return shown
+        # A distant time is vague anyway, so it holds through larger changes.
+        leeway_min = max(STEP_MIN, minutes / 2)
+        if shown is not None and shown > time and abs((shown - time) / 60 - minutes) <= leeway_min:
+            return shown
+        return ceil((time / 60 + minutes) / STEP_MIN) * STEP_MIN * 60.0
+
+    def _obstacle(self, time: float, co2_ppm: float, inputs: Inputs) -> Obstacle | None:
+        if worse := _worse_outdoors(co2_ppm, inputs):
+            self._outdoors, self._obstacle_at = worse, time
+        elif abs(time - self._obstacle_at) >= OBSTACLE_OUTLASTS_S:
+            self._outdoors = None
+        all_open = min(inputs.values(Quantity.WINDOW), default=0)
+        return self._outdoors or (Obstacle.WINDOW_OPEN if all_open else None)
+
+    def _open_for_min(self, co2_ppm: float, inputs: Inputs, limit_ppm: float) -> int:
+        outdoor_ppm = max(inputs.values(Quantity.OUTDOOR_CO2), default=OUTDOOR_CO2_PPM)
+        room_ppm = max(limit_ppm - outdoor_ppm, CLEAR_PPM)
+        dilution = max((co2_ppm - outdoor_ppm) / room_ppm, 1) / AIRED_SHARE
+        minutes = 60 * log(dilution) / self._air_changes.open_per_h
+        rounded = min(ceil(minutes / STEP_MIN) * STEP_MIN, LONGEST_AIRING_MIN)
+        return max(rounded, self.outlook.open_for_min or 0)
+
+    def to_state(self) -> dict[str, Any]:
+        """Return plain data for `restore`."""
+        obstacle = self.outlook.obstacle
+        return {
+            "outlook": asdict(self.outlook) | {"obstacle": obstacle and obstacle.value},
+            "at_risk_at": self._at_risk_at,
+            "outdoors": self._outdoors and self._outdoors.value,
+            "obstacle_at": self._obstacle_at,
+        }
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        """Take up a saved state."""
+        obstacle = state["outlook"]["obstacle"]
+        self.outlook = Outlook(**state["outlook"] | {"obstacle": obstacle and Obstacle(obstacle)})
+        self._at_risk_at, self._obstacle_at = state["at_risk_at"], state["obstacle_at"]
+        self._outdoors = state["outdoors"] and Obstacle(state["outdoors"])
+
+
+def _held(shown: float | None, value: float, share: float, step: float) -> float:
+    if shown is not None and abs(value - shown) <= max(share * shown, step):
+        return shown
+    return round(float(max(round(value / step), 1) * step), 2)
+
+
+def _crossing_min(now_ppm: float, ahead_ppm: Sequence[float], limit_ppm: float) -> float | None:
+    points = zip((0, *HORIZONS_MIN), (now_ppm, *ahead_ppm), strict=True)
+    for (start_min, start_ppm), (end_min, end_ppm) in pairwise(points):
+        if end_ppm >= limit_ppm:
+            share = (limit_ppm - start_ppm) / (end_ppm - start_ppm)
+            return start_min + share * (end_min - start_min)
+    return None
+
+
+def _worse_outdoors(co2_ppm: float, inputs: Inputs) -> Obstacle | None:
+    if (outdoor := max(inputs.values(Quantity.OUTDOOR_PM25), default=None)) is not None:
+        indoor = min(inputs.values(Quantity.PM25), default=WHO_PM25_UGM3)
+        # Air that is graded good is no worse than any other.
+        if outdoor > max(indoor, SCALES[Quantity.PM25].edges[0]):
+            return Obstacle.OUTDOOR_PM25
+    if max(inputs.values(Quantity.OUTDOOR_CO2), default=0) >= co2_ppm:
+        return Obstacle.OUTDOOR_CO2
+    return None

@@ -1,0 +1,70 @@
+"""How fast a zone's air is replaced, measured from the decay of CO2."""
+
+from collections.abc import Mapping
+from math import log
+from statistics import median
+from typing import Any, NamedTuple
+
+# Nearer to the baseline than this, noise and a wrong baseline decide the result.
+LEAST_EXCESS_PPM = 120.0
+# A closed room decays slowly, so it needs longer to show a change above the noise.
+CLOSED_SPAN_MIN = 30
+OPEN_SPAN_MIN = 5
+RATES_KEPT = 15
+RATES_NEEDED = 3
+# A window that is wide open gives 2 to 10 changes an hour.
+USUAL_OPEN_PER_H = 5.0
+
+
+class _Start(NamedTuple):
+    minute: int
+    excess_ppm: float
+    window_open: bool
+
+
+class AirChanges:
+    """The median of recent decays: of the empty, closed zone, and with a window open."""
+
+    def __init__(self) -> None:
+        self._closed: list[float] = []
+        self._open: list[float] = []
+        self._start: _Start | None = None
+
+    @property
+    def closed_per_h(self) -> float | None:
+        """The rate with no window known to be open, once it has been measured."""
+        return median(self._closed) if len(self._closed) >= RATES_NEEDED else None
+
+    @property
+    def open_per_h(self) -> float:
+        """The rate with a window open: a usual one, until it has been measured."""
+        return median(self._open) if len(self._open) >= RATES_NEEDED else USUAL_OPEN_PER_H
+
+    def interrupt(self) -> None:
+        """Say that what follows is not of one piece with what came before."""
+        self._start = None
+
+    def follow(self, minute: int, excess_ppm: float, *, empty: bool, window_open: bool) -> None:
+        """Take the CO2 above the zone's baseline."""
+        # People add little beside what an open window takes, so only a closed zone must be empty.
+        if excess_ppm < LEAST_EXCESS_PPM or not (empty or window_open):
+            self.interrupt()
+            return
+        start = self._start
+        if start is not None and start.window_open == window_open:
+            span_min = minute - start.minute
+            if span_min < (OPEN_SPAN_MIN if window_open else CLOSED_SPAN_MIN):
+                return
+            if excess_ppm < start.excess_ppm:
+                rates = self._open if window_open else self._closed
+                rates.append(round(log(start.excess_ppm / excess_ppm) * 60 / span_min, 3) or 0.001)
+                del rates[:-RATES_KEPT]
+        self._start = _Start(minute, excess_ppm, window_open)
+
+    def to_state(self) -> dict[str, Any]:
+        """Return plain data for `restore`."""
+        return {"closed_per_h": list(self._closed), "open_per_h": list(self._open)}
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        """Take up a saved state."""
+        self._closed, self._open = list(state["closed_per_h"]), list(state["open_per_h"])

@@ -1,0 +1,147 @@
+"""The air forecast of one zone."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from datetime import datetime
+from typing import Any
+
+from ...clock import Clock
+from ...config import ZoneConfig
+from ...quantities import Quantity
+from ...zone import Zone
+from .advice import Advisor
+from .air_changes import AirChanges
+from .features import stirring
+from .results import Curve, Outlook
+from .scales import SCALES, zone_reading
+from .surroundings import Surroundings
+from .trace import Trace
+from .track import TRAINED_TERMS, Track
+from .trained import Candidate, ForecastModel
+
+DEFAULT_LIMIT_PPM = 1000.0
+# A tick that comes a little early still counts.
+EARLY_S = 5.0
+# A higher floor is a zone that is never aired, and no error of calibration.
+HIGHEST_BASELINE_PPM = 520.0
+# The quantities that tell of people and cooking, in the order of their terms.
+_BESIDE_CO2 = (
+    (Quantity.PM25,),
+    (Quantity.VOC_PPB, Quantity.VOC_UGM3, Quantity.VOC_INDEX),
+    (Quantity.TEMPERATURE,),
+    (Quantity.HUMIDITY,),
+)
+
+
+class Forecaster:
+    """Follows a zone, and forecasts its air. Times are wall-clock seconds since the epoch."""
+
+    def __init__(self, config: ZoneConfig, model: ForecastModel | None = None) -> None:
+        measured = {source.quantity for source in config.sources}
+        self.quantities = tuple(quantity for quantity in SCALES if quantity in measured)
+        self.curves: Mapping[Quantity, Curve] = {}
+        """The latest forecasts. A quantity with no believable reading has none."""
+        self.co2_limit_ppm = DEFAULT_LIMIT_PPM
+        self._time_zone = config.time_zone
+        self._tracks = {quantity: Track(quantity) for quantity in self.quantities}
+        self._candidate = model and Candidate(model)
+        self._model_digest = model and model.digest
+        self._around = Surroundings()
+        self._air_changes = AirChanges()
+        self._advisor = Advisor(self._air_changes)
+        self._clock = Clock()
+        self._minute = 0
+        self._due_at: float | None = None
+
+    @property
+    def outlook(self) -> Outlook:
+        """The warning, the advice and the other figures that are fit to be recorded."""
+        return self._advisor.outlook
+
+    def error_ratios(self) -> dict[Quantity, list[float | None]]:
+        """Return the error of the last days over that of "no change", at each horizon."""
+        return {quantity: track.skill.error_ratios for quantity, track in self._tracks.items()}
+
+    def update(self, time: float, zone: Zone, fan: float = 0.0) -> bool:
+        """Forecast again if a minute has passed, and return whether it had.
+
+        Call it after `zone.advance`. `fan` is how hard the zone is being ventilated, from 0 to 1.
+        """
+        now = self._clock.steady(time)
+        if self._due_at is None:
+            self._due_at = now - EARLY_S
+        if now < self._due_at or not self._tracks:
+            return False
+        elapsed_min = 1 + int((now - self._due_at) // 60)
+        self._due_at += 60 * elapsed_min
+        self._minute += elapsed_min
+        self._around.follow(time, elapsed_min, zone, fan)
+        traces = {
+            quantity: track.trace
+            for quantity, track in self._tracks.items()
+            if (reading := zone_reading(zone.inputs, quantity)) is not None
+            and track.trace.follow(self._minute, reading)
+        }
+        self.curves = self._forecast(time, traces)
+        if Quantity.CO2 in traces:
+            self._measure_air_changes(traces[Quantity.CO2], zone)
+        self._advisor.update(time, self.curves.get(Quantity.CO2), zone.inputs, self.co2_limit_ppm)
+        return True
+
+    def _forecast(self, time: float, traces: Mapping[Quantity, Trace]) -> dict[Quantity, Curve]:
+        local = datetime.fromtimestamp(time, self._time_zone)
+        week_min = local.weekday() * 1440 + local.hour * 60 + local.minute
+        others: list[float] = []
+        for group in _BESIDE_CO2:
+            moving = [stirring(traces[quantity]) for quantity in group if quantity in traces]
+            others += moving[0] if moving else (0.0, 0.0)
+        trained = {}
+        if self._candidate:
+            levels = {quantity: trace.level for quantity, trace in traces.items()}
+            trained = self._candidate.follow(self._minute, levels)
+        return {
+            quantity: self._tracks[quantity].forecast(
+                self._minute, week_min, self._around, others, trained.get(quantity)
+            )
+            for quantity in traces
+        }
+
+    def _measure_air_changes(self, co2: Trace, zone: Zone) -> None:
+        if not co2.elapsed_min:
+            self._air_changes.interrupt()
+        reading = SCALES[Quantity.CO2].reading
+        baseline_ppm = min(reading(co2.floor), HIGHEST_BASELINE_PPM)
+        self._air_changes.follow(
+            self._minute,
+            reading(co2.level + co2.lags[0]) - baseline_ppm,
+            empty=zone.estimate.occupied is False,
+            window_open=any(zone.inputs.values(Quantity.WINDOW)),
+        )
+
+    def to_state(self) -> dict[str, Any]:
+        """Return plain data for `restore`."""
+        return {
+            "clock": asdict(self._clock),
+            "minute": self._minute,
+            "due_at": self._due_at,
+            "model": self._model_digest,
+            "tracks": {str(quantity): track.to_state() for quantity, track in self._tracks.items()},
+            "surroundings": self._around.to_state(),
+            "air_changes": self._air_changes.to_state(),
+            "advisor": self._advisor.to_state(),
+        }
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        """Take up all of a saved state that still applies. Any downtime is a gap like others."""
+        self._clock = Clock(**state["clock"])
+        # A minute back, so that the next update is due and the curves are there at once.
+        self._minute, self._due_at = state["minute"], state["due_at"] and state["due_at"] - 60
+        for quantity, track in self._tracks.items():
+            if quantity in state["tracks"]:
+                track.restore(state["tracks"][quantity])
+                if state["model"] != self._model_digest:
+                    track.median.forget(TRAINED_TERMS)
+        self._around.restore(state["surroundings"])
+        self._air_changes.restore(state["air_changes"])
+        if Quantity.CO2 in self._tracks:
+            self._advisor.restore(state["advisor"])

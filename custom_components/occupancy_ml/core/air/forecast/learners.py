@@ -1,0 +1,145 @@
+"""Three small learners that improve as forecasts come due. Each column is a horizon."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ...inference import Array
+from .features import RANGE_TERMS
+from .packing import FINE, ROUGH, pack, unpack
+from .results import HORIZONS_MIN
+
+# Errors grow about as the root of the horizon.
+GROWTH = np.sqrt(np.array(HORIZONS_MIN) / 30)
+# Three weeks: long enough to hold rare events, short enough to follow the seasons.
+MEMORY_MIN = 20 * 1440
+# The starting weights count for about half a day of readings.
+PRIOR_MIN = 700
+# Errors under this share of the usual unrest count as squares, which keeps the steps smooth.
+SMOOTH_SHARE = 0.3
+# Reweighted least squares overstates the curvature of an absolute error, so step further.
+STEP = 1.3
+
+TRUSTS = np.linspace(1, 0, 5)
+SKILL_MEMORY_MIN = 4 * 1440
+
+MISS_SHARE = 0.1
+# Per minute. At this rate a range that is half what it should be is right within hours.
+RANGE_RATE = 0.008
+# A range is at most e to this power wider or narrower than its first guess.
+MOST_CORRECTION = 2.5
+
+
+@dataclass(frozen=True, slots=True)
+class Outcomes:
+    """Forecasts that have come due, a row each."""
+
+    minutes: Array
+    """How much time each stands for."""
+    importance: Array
+    changes: Array
+    """What happened."""
+
+
+class Median:
+    """A linear model of the change with the least absolute error, by online Newton steps.
+
+    Least squares would chase the rare large events, such as cooking, and lose to "no change".
+    """
+
+    def __init__(self, terms: int) -> None:
+        self.weights = np.zeros((terms, len(HORIZONS_MIN)))
+        self._curvature = np.zeros((terms, terms))
+
+    def learn(self, terms: Array, outcomes: Outcomes, unrest: float) -> None:
+        """Take one step towards the weights that would have been best."""
+        errors = outcomes.changes - terms @ self.weights
+        sizes, smooth = np.abs(errors), SMOOTH_SHARE * unrest
+        weighted = terms.T * outcomes.importance
+        self._curvature *= 1 - outcomes.minutes.sum() / MEMORY_MIN
+        self._curvature += (weighted / ((sizes / GROWTH).mean(axis=1) + smooth)) @ terms
+        damped = self._curvature + PRIOR_MIN * unrest * np.eye(len(self.weights))
+        slope = weighted @ (errors / (sizes + smooth))
+        self.weights += STEP * GROWTH * np.linalg.solve(damped, slope)
+
+    def forget(self, terms: slice) -> None:
+        """Start again on terms whose meaning has changed."""
+        self.weights[terms] = self._curvature[terms] = self._curvature[:, terms] = 0
+
+    def to_state(self) -> dict[str, Any]:
+        """Return plain data for `restore`."""
+        # Half the size, and however it is rounded, its square is a valid curvature.
+        slack = 1e-9 * (1 + self._curvature.trace()) * np.eye(len(self.weights))
+        root = np.linalg.cholesky(self._curvature + slack)
+        return {
+            "weights": pack(self.weights, FINE),
+            "curvature_root": pack(root[np.tril_indices_from(root)], ROUGH),
+        }
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        """Take up a saved state."""
+        self.weights = unpack(state["weights"], FINE, self.weights.shape)
+        root = np.zeros_like(self._curvature)
+        root[np.tril_indices_from(root)] = unpack(state["curvature_root"], ROUGH, (-1,))
+        self._curvature = root @ root.T
+
+
+class Skill:
+    """Scores blends of the model with "no change", and picks the best of late."""
+
+    def __init__(self) -> None:
+        self._errors = np.zeros((len(TRUSTS), len(HORIZONS_MIN)))
+        self.trust = np.ones(len(HORIZONS_MIN))
+
+    def learn(self, said: Array, outcomes: Outcomes) -> None:
+        """Score the changes that the model gave at the time."""
+        self._errors *= 1 - outcomes.minutes.sum() / SKILL_MEMORY_MIN
+        self._errors += outcomes.importance @ np.abs(
+            TRUSTS[:, None, None] * said - outcomes.changes
+        )
+        self.trust = TRUSTS[self._errors.argmin(axis=0)]
+
+    @property
+    def error_ratios(self) -> list[float | None]:
+        """The recent error over that of "no change"."""
+        best, unchanged = self._errors.min(axis=0).tolist(), self._errors[-1].tolist()
+        return [a / b if b else None for a, b in zip(best, unchanged, strict=True)]
+
+    def to_state(self) -> dict[str, Any]:
+        """Return plain data for `restore`."""
+        return {"errors": pack(self._errors, FINE)}
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        """Take up a saved state."""
+        self._errors = unpack(state["errors"], FINE, self._errors.shape)
+        self.trust = TRUSTS[self._errors.argmin(axis=0)]
+
+
+class Spread:
+    """Widths below and above the forecast, nudged until each is passed one time in ten."""
+
+    def __init__(self) -> None:
+        self._weights = np.zeros((RANGE_TERMS, 2 * len(HORIZONS_MIN)))
+        self._weights[0] = np.tile(np.log(GROWTH), 2)
+
+    def widths(self, terms: Array) -> Array:
+        """Return the widths below, then those above, as multiples of the first guess."""
+        logarithms = np.minimum(terms @ self._weights, MOST_CORRECTION)
+        return np.asarray(np.exp(np.maximum(logarithms, -MOST_CORRECTION)))
+
+    def learn(self, terms: Array, errors: Array, minutes: Array) -> None:
+        """Take errors as multiples of the first guess."""
+        missed = np.hstack([-errors, errors]) > self.widths(terms)
+        self._weights += RANGE_RATE * (terms.T * minutes) @ (missed - MISS_SHARE)
+        # Weeks of a stuck sensor must not take weeks to undo.
+        self._weights.clip(-MOST_CORRECTION / 2, MOST_CORRECTION, out=self._weights)
+
+    def to_state(self) -> dict[str, Any]:
+        """Return plain data for `restore`."""
+        return {"weights": pack(self._weights, FINE)}
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        """Take up a saved state."""
+        self._weights = unpack(state["weights"], FINE, self._weights.shape)

@@ -1,0 +1,51 @@
+"""What comes out of a forecaster."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+HORIZONS_MIN = (15, 30, 60)
+
+
+class Band(NamedTuple):
+    """A forecast reading, and the range that holds the true one 80 % of the time."""
+
+    value: float
+    low: float
+    high: float
+
+
+class Curve(NamedTuple):
+    """One quantity's forecast."""
+
+    now: float
+    ahead: tuple[Band, ...]
+    """A band for each of `HORIZONS_MIN`."""
+
+    def after(self, minutes: int) -> Band:
+        """Return the band at one of the horizons."""
+        return self.ahead[HORIZONS_MIN.index(minutes)]
+
+
+class Obstacle(StrEnum):
+    """Why opening a window is not advised, though CO2 is or will be too high."""
+
+    WINDOW_OPEN = "window_open"
+    OUTDOOR_PM25 = "outdoor_pm25"
+    OUTDOOR_CO2 = "outdoor_co2"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Outlook:
+    """Rounded figures that hold still, fit to be recorded. None is unknown."""
+
+    co2_in_30_min_ppm: float | None = None
+    warning: bool | None = None
+    """CO2 is over the limit, or may soon be. A fan should run, whatever the air outside."""
+    limit_at: float | None = None
+    """During a warning, when the limit will be crossed, or was."""
+    ventilate: bool | None = None
+    """Open a window now."""
+    open_for_min: int | None = None
+    obstacle: Obstacle | None = None
+    air_changes_per_h: float | None = None

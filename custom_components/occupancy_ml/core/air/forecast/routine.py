@@ -1,0 +1,62 @@
+"""What a quantity usually does at each time of day, on weekdays and at weekends."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .packing import ROUGH, pack, unpack
+
+SLOT_MIN = 15
+SLOTS = 1440 // SLOT_MIN
+# Two working weeks.
+MEMORY_DAYS = 10
+# Weekdays and weekends are a little alike, which matters until both have been seen.
+OTHER_KIND_OF_DAY = 0.15
+# Habits keep time to about a quarter of an hour, so a slot borrows from its neighbours.
+_NEIGHBOURS = np.array([0.05, 0.5, 1, 0.5, 0.05])
+_SLOTS_AHEAD = 5
+_SMOOTHING = np.array([np.convolve(slot, _NEIGHBOURS) for slot in np.eye(_SLOTS_AHEAD)])
+_AROUND = np.arange(_SMOOTHING.shape[1]) - len(_NEIGHBOURS) // 2
+
+
+class Usual(NamedTuple):
+    """Means on earlier days, for this quarter of an hour and the next four."""
+
+    slope: list[float]
+    excess: list[float]
+    unrest: list[float]
+
+
+class Routine:
+    """A quantity's slope, excess over its floor and unrest, by time of day."""
+
+    def __init__(self) -> None:
+        self.usual = Usual(*np.zeros((3, _SLOTS_AHEAD)).tolist())
+        # By kind of day and slot: the fading sums of the three, and then of 1.
+        self._sums = np.zeros((2, SLOTS, 4))
+        self._slot: tuple[int, int] | None = None
+        self._seen: list[tuple[float, float, float, float]] = []
+
+    def follow(self, week_min: int, slope: float, excess: float, unrest: float) -> None:
+        """Note the present, at a local time in minutes since Monday began."""
+        day, day_min = divmod(week_min, 1440)
+        slot = kind, index = int(day >= 5), day_min // SLOT_MIN
+        if slot != self._slot:
+            if self._slot is not None:
+                self._sums[self._slot] *= 1 - 1 / MEMORY_DAYS
+                self._sums[self._slot] += np.mean(self._seen, axis=0)
+            self._slot, self._seen = slot, []
+            near = self._sums.take(index + _AROUND, axis=1, mode="wrap")
+            sums = _SMOOTHING @ (near[kind] + OTHER_KIND_OF_DAY * near[1 - kind])
+            # One day of nothing is assumed, so that a single odd day counts for little.
+            self.usual = Usual(*(sums[:, :3].T / (sums[:, 3] + 1)).tolist())
+        self._seen.append((slope, excess, unrest, 1.0))
+
+    def to_state(self) -> dict[str, Any]:
+        """Return plain data for `restore`."""
+        return {"sums": pack(self._sums, ROUGH)}
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        """Take up a saved state."""
+        self._sums = unpack(state["sums"], ROUGH, self._sums.shape)

@@ -1,0 +1,121 @@
+"""The recent past of one quantity, as a few running means. Times are in minutes."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from math import exp
+from typing import Any
+
+from .scales import Scale
+
+MEANS_MIN = (1.5, 4, 10, 25, 60, 180, 1440)
+SLOPES_MIN = (10, 25, 60)
+UNREST_MIN = (8, 45, 1440)
+# A sensor that reports every half hour is slow; a longer silence is a gap.
+GAP_MIN = 35
+# The lowest and highest levels are forgotten over a long weekend.
+EXTREMES_MIN = 3 * 1440
+# A change of over this many times the recent unrest is partly a step, which starts no trend.
+STEP_UNRESTS = 6
+# The unrest of a sensor that never changes, so that ratios to it stay finite.
+LEAST_UNREST = 0.02
+# The unrest assumed of a new sensor, or after a gap: that of a room in use.
+UNKNOWN_UNREST = 0.5
+
+
+@lru_cache(maxsize=GAP_MIN)
+def _decays(elapsed_min: int) -> dict[float, float]:
+    return {span: exp(-elapsed_min / span) for span in (*MEANS_MIN, *UNREST_MIN, EXTREMES_MIN)}
+
+
+class Trace:
+    """Follows a quantity's level, and keeps spikes, dropouts and steps out of its trends."""
+
+    def __init__(self, scale: Scale) -> None:
+        self._scale = scale
+        self.minute: int | None = None
+        self.level = self.floor = self.peak = 0.0
+        self.lags = [0.0] * len(MEANS_MIN)
+        """Each running mean less the level: negative while the level rises."""
+        self.slopes = [0.0] * len(SLOPES_MIN)
+        self.swings = [0.0] * len(SLOPES_MIN)
+        """Like `slopes`, without regard to sign."""
+        self.unrest = [UNKNOWN_UNREST] * len(UNREST_MIN)
+        self.followed_min = 0
+        self.elapsed_min = 0
+        """Since the reading before, or 0 if the two are not of one piece."""
+        self._doubted = False
+
+    def follow(self, minute: int, reading: float) -> bool:
+        """Take a reading, and return whether it is believed."""
+        level = self._scale.level(reading)
+        if self.minute is None:
+            self.level = self.floor = self.peak = level
+        elapsed_min = GAP_MIN + 1 if self.minute is None else minute - self.minute
+        jumped = abs(level - self.level) > self._scale.jump * min(elapsed_min, GAP_MIN) ** 0.25
+        # Many sensors read 0 while they are out of order. Only a pollutant can really stay there.
+        dropout = not reading and (elapsed_min <= GAP_MIN or not self._scale.pollutant)
+        if jumped and (dropout or not self._doubted):
+            self._doubted = True
+            return False
+        if jumped or elapsed_min > GAP_MIN:
+            self._start_again(level)
+        else:
+            self._move(level, elapsed_min)
+        self.minute, self.level, self._doubted = minute, level, False
+        smooth = level + self.lags[2]
+        self.floor, self.peak = min(self.floor, smooth), max(self.peak, smooth)
+        return True
+
+    def _start_again(self, level: float) -> None:
+        self.lags = [0.0] * (len(MEANS_MIN) - 1) + [self.lags[-1] + self.level - level]
+        self.slopes = [0.0] * len(SLOPES_MIN)
+        usual = self.unrest[-1]
+        doubt = max(UNKNOWN_UNREST, 3 * usual if self.followed_min else 0, self.unrest[0])
+        self.unrest = [doubt, doubt, usual]
+        self.elapsed_min = 0
+
+    def _move(self, level: float, elapsed_min: int) -> None:
+        decay = _decays(elapsed_min)
+        most = STEP_UNRESTS * (self.unrest[0] + self.unrest[-1] + LEAST_UNREST) * elapsed_min
+        change = level - self.level
+        trend = max(-most, min(change, most))
+        rate = trend / elapsed_min
+        # Exact for a straight line between readings, so that the sampling rate does not matter.
+        self.lags = lags = [
+            lag * decay[span] - rate * span * (1 - decay[span])
+            for lag, span in zip(self.lags, MEANS_MIN, strict=True)
+        ]
+        slope = lags[1] - lags[2]
+        for index, span in enumerate(SLOPES_MIN):
+            gain = 1 - decay[span]
+            self.slopes[index] += gain * (slope - self.slopes[index])
+            self.swings[index] += gain * (abs(slope) - self.swings[index])
+        self.followed_min += elapsed_min
+        self.elapsed_min = elapsed_min
+        unrest = abs(lags[1]) + abs(change - trend)
+        # At first a plain mean, so that the assumed unrest is soon forgotten.
+        first_gain = elapsed_min / (self.followed_min + 30)
+        for index, span in enumerate(UNREST_MIN):
+            self.unrest[index] += max(1 - decay[span], first_gain) * (unrest - self.unrest[index])
+        forgotten = 1 - decay[EXTREMES_MIN]
+        self.floor += forgotten * (level - self.floor)
+        self.peak += forgotten * (level - self.peak)
+
+    def to_state(self) -> dict[str, Any]:
+        """Return plain data for `restore`."""
+        return {
+            "minute": self.minute,
+            "followed_min": self.followed_min,
+            "levels": [self.level, self.floor, self.peak],
+            "lags": list(self.lags),
+            "slopes": list(self.slopes),
+            "swings": list(self.swings),
+            "unrest": list(self.unrest),
+        }
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        """Take up a saved state."""
+        self.minute, self.followed_min = state["minute"], state["followed_min"]
+        self.level, self.floor, self.peak = state["levels"]
+        self.lags, self.slopes = list(state["lags"]), list(state["slopes"])
+        self.swings, self.unrest = list(state["swings"]), list(state["unrest"])

@@ -1,0 +1,147 @@
+"""The forecast of one quantity: made each minute, and learned from an hour later."""
+
+from collections.abc import Mapping, Sequence
+from math import exp
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...inference import Array
+from ...quantities import Quantity
+from . import features
+from .learners import Median, Outcomes, Skill, Spread
+from .results import HORIZONS_MIN, Band, Curve
+from .routine import Routine
+from .scales import SCALES
+from .surroundings import Surroundings
+from .trace import LEAST_UNREST, Trace
+
+# Learning in batches costs a thirtieth as much, and comes only half an hour later.
+BATCH_MIN = 30
+# Before anything is learned, a steady trend in CO2 goes on for about this many times 10 minutes.
+CO2_TREND_GOES_ON = (1.0, 1.7, 2.5)
+# A trained model's forecasts are the first terms, and start with no weight.
+TRAINED_TERMS = slice(len(HORIZONS_MIN))
+_UNTRAINED = [0.0] * len(HORIZONS_MIN)
+
+
+class _Made(NamedTuple):
+    """A forecast that waits for its outcome."""
+
+    minute: int
+    level: float
+    minutes: int
+    importance: float
+    size: float
+    terms: Array
+    range_terms: Array
+    modelled: Array
+    said: Array
+
+
+class Track:
+    """Forecasts one quantity."""
+
+    def __init__(self, quantity: Quantity) -> None:
+        self._scale, self._is_co2 = SCALES[quantity], quantity is Quantity.CO2
+        self.trace, self._routine = Trace(self._scale), Routine()
+        terms = TRAINED_TERMS.stop + features.COMMON_TERMS + self._is_co2 * features.CO2_TERMS
+        self.median, self.skill, self._spread = Median(terms), Skill(), Spread()
+        if self._is_co2:
+            trend = TRAINED_TERMS.stop + features.STEADY_TREND
+            self.median.weights[trend] = np.negative(CO2_TREND_GOES_ON)
+        self._waiting: list[_Made] = []
+
+    def forecast(
+        self,
+        minute: int,
+        week_min: int,
+        around: Surroundings,
+        others: Sequence[float],
+        trained: Sequence[float] | None,
+    ) -> Curve:
+        """Forecast from the reading that the trace has just believed."""
+        trace, scale = self.trace, self._scale
+        level, lags = trace.level, trace.lags
+        if not trace.elapsed_min:
+            self._waiting.clear()
+        excess = level + lags[2] - trace.floor
+        self._routine.follow(week_min, lags[1] - lags[2], excess, abs(lags[1]))
+        usual = self._routine.usual
+
+        parts = _UNTRAINED if trained is None else [ahead - level for ahead in trained]
+        parts = parts + features.common_terms(trace, usual, around)
+        if self._is_co2:
+            parts += features.co2_terms(trace, usual, around, week_min, others)
+        terms = np.array(parts)
+        modelled = terms @ self.median.weights
+        said = modelled * self.skill.trust
+        changes = said.tolist()
+        size, parts = features.range_terms(trace, usual, changes[1])
+        range_terms = np.array(parts)
+        widths = self._spread.widths(range_terms).tolist()
+
+        minutes = max(trace.elapsed_min, 1)
+        self._waiting.append(
+            _Made(
+                *(minute, level, minutes, minutes * self._importance(), size),
+                *(terms, range_terms, modelled, said),
+            )
+        )
+        if minute - self._waiting[0].minute >= HORIZONS_MIN[-1] + BATCH_MIN:
+            self._learn(minute)
+        return Curve(scale.reading(level), self._bands(changes, size, widths))
+
+    def _bands(self, changes: list[float], size: float, widths: list[float]) -> tuple[Band, ...]:
+        level, reading, reach = self.trace.level, self._scale.reading, self._scale.reach
+        # No airing takes CO2 much below the lowest that the zone has seen, or 400 ppm.
+        lowest = -reach
+        if self._is_co2:
+            lowest = max(lowest, min(self.trace.floor - 1, self._scale.level(400)) - level)
+        bands = []
+        for change, below, above in zip(changes, widths, widths[len(changes) :], strict=False):
+            middle = level + max(min(lowest, 0), min(change, reach))
+            low, high = middle - min(below * size, reach), middle + min(above * size, reach)
+            bands.append(Band(reading(middle), reading(low), reading(high)))
+        return tuple(bands)
+
+    def _importance(self) -> float:
+        """Return how much an error in levels matters now."""
+        _, recent, normal = self.trace.unrest
+        normal += LEAST_UNREST
+        # Restless times have large terms, and would otherwise drown the many quiet ones.
+        importance = normal / (normal + recent)
+        if self._scale.offset is not None:  # a share of a high reading is a larger error
+            importance *= exp(max(-1.2, min(-self.trace.lags[-1] * self._scale.unit, 1.4)))
+        return importance
+
+    def _learn(self, now: int) -> None:
+        times, levels, *columns = zip(*self._waiting, strict=True)
+        due = sum(time <= now - HORIZONS_MIN[-1] for time in times)
+        del self._waiting[:due]
+        minutes, importance, size, terms, range_terms, modelled, said = (
+            np.array(column[:due]) for column in columns
+        )
+        later = np.interp(np.add.outer(times[:due], HORIZONS_MIN), times, levels)
+        outcomes = Outcomes(minutes, importance, later - np.array(levels[:due])[:, None])
+        self.median.learn(terms, outcomes, self.trace.unrest[-1] + LEAST_UNREST)
+        self.skill.learn(modelled, outcomes)
+        self._spread.learn(range_terms, (outcomes.changes - said) / size[:, None], minutes)
+
+    def _parts(self) -> dict[str, Trace | Routine | Median | Skill | Spread]:
+        return {
+            "trace": self.trace,
+            "routine": self._routine,
+            "median": self.median,
+            "skill": self.skill,
+            "spread": self._spread,
+        }
+
+    def to_state(self) -> dict[str, Any]:
+        """Return plain data for `restore`. Forecasts that still wait are left out, for size."""
+        return {name: part.to_state() for name, part in self._parts().items()}
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        """Take up a saved state."""
+        for name, part in self._parts().items():
+            part.restore(state[name])
