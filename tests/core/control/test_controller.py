@@ -80,6 +80,28 @@ def test_recovery_rates_are_learned_for_the_weather_and_kept():
     assert mild == pytest.approx(4, rel=0.15)
 
 
+@pytest.mark.parametrize(("unfollowed_s", "learns"), [(2 * MINUTE, True), (HOUR, False)])
+def test_a_recovery_is_timed_across_a_pending_write_but_not_an_outage(unfollowed_s, learns):
+    room = Room()
+    room.run(HOUR, indoor_c=17.0)
+    before = room.controller.recovery_k_per_h(room.situation)
+    room.run(estimate=HERE)
+    room.run(unfollowed_s, followed=False)
+    room.run(10 * MINUTE, followed=True, indoor_c=19.0)
+    room.run(indoor_c=21.0)
+    assert (room.controller.recovery_k_per_h(room.situation) != before) is learns
+
+
+def test_preparing_ends_when_its_cause_goes():
+    room = Room(ZoneKind.OFFICE, savings=0)
+    assert room.run().mode is Mode.PRECONDITIONING
+    room.controller.settings = ControlSettings(savings=1)
+    room.restart()
+    assert room.run().mode is Mode.UNOCCUPIED
+    assert room.run(next_lesson=room.now + HOUR).mode is Mode.PRECONDITIONING
+    assert room.run(next_lesson=room.now + DAY).mode is Mode.UNOCCUPIED
+
+
 def test_nothing_is_learned_while_nothing_follows_the_decisions():
     assert teach(Room(), 0.5, None, followed=False) == teach(Room(), 4, None, followed=False)
 

@@ -155,6 +155,14 @@ def test_moving_one_end_of_a_range_does_not_make_our_other_end_comfort():
     assert (wall.state.target_temp_low, wall.state.target_temp_high) == (22, 24)
 
 
+def test_raising_the_low_end_past_the_users_high_end_keeps_the_range_in_order():
+    wall = ranged()
+    wall.run(HOUR, setback(3))
+    wall.set(target_temp_low=25.0)
+    wall.run(HOUR, COMFORT)
+    assert wall.thermostat.active_comfort == Setpoints(25, 27)
+
+
 def test_a_change_by_hand_holds_across_a_restart_and_becomes_comfort():
     wall = Wall()
     wall.run(HOUR, setback(3))
@@ -354,6 +362,12 @@ def test_setpoints_stay_within_the_devices_range_and_the_limits():
     garage = Wall(hvac_mode="heat", temperature=50, fahrenheit=True)
     garage.run(HOUR, setback(5))
     assert (wall.sent, garage.sent) == ([17], [45])
+
+
+def test_rounding_never_crosses_the_frost_limit():
+    wall = Wall(hvac_mode="heat", temperature=21.0, target_temp_step=1)
+    wall.run(HOUR, setback(14, frost_c=7.4))
+    assert wall.sent == [8]
 
 
 def test_presets_are_used_where_there_is_no_setpoint_to_set_back():

@@ -74,3 +74,41 @@ def test_comfort_is_never_delayed_and_setbacks_are_rationed(changes):
     steps = zip(wall.writes, [21, *wall.sent], strict=False)
     away = [time for (time, write), before in steps if write.temperature < before]
     assert all(later - earlier >= HOUR for earlier, later in zip(away, away[2:], strict=False))
+
+
+@settings(max_examples=100)
+@given(st.lists(st.tuples(st.sampled_from([0, 1, 5, 14]), WAITS, st.booleans()), max_size=20))
+def test_writes_that_land_late_never_become_the_comfort_setting(events):
+    wall, landed = Wall(), 0
+    wall.obeys = False
+    for kelvin, seconds, wakes in events:
+        wall.run(seconds, setback(kelvin))
+        while landed < len(wall.writes) and (wakes or wall.now - wall.writes[landed][0] > 1800):
+            wall.apply(wall.writes[landed][1])
+            landed += 1
+            wall.run(30, setback(kelvin))
+        assert wall.thermostat.active_comfort.heat_c == 21
+
+
+@settings(max_examples=100)
+@given(
+    st.booleans(),
+    st.lists(st.tuples(st.sampled_from(["heat", "cool"]), st.sampled_from([0, 1, 3, 5]), WAITS)),
+)
+def test_each_hvac_mode_gets_its_own_setting_back(restarts, events):
+    own = {"heat": 21.0, "cool": 23.0}
+    wall, held = Wall(), dict(own)
+
+    def run_in(mode, seconds, *decisions):
+        wall.set(hvac_mode=mode, temperature=held[mode])
+        wall.run(seconds, *decisions)
+        held[mode] = wall.state.temperature
+        if restarts:
+            wall.restart()
+
+    for mode, kelvin, seconds in events:
+        run_in(mode, seconds, setback(kelvin))
+    for mode in own:
+        run_in(mode, HOUR)
+    assert held == own
+    assert wall.thermostat.restored

@@ -29,7 +29,7 @@ def within(one: Value, other: Value, tolerance: float = 0.0) -> bool:
 
 @dataclass(slots=True)
 class Stray(Generic[Value]):
-    """An earlier write of ours that may yet show on the device."""
+    """A write of ours that has not been seen to land, and so may yet show on the device."""
 
     value: Value
     tolerance: float
@@ -54,31 +54,30 @@ class Loan(Generic[Value]):
 
     def observe(self, value: Value, now: float, step: float) -> bool:
         """Take what the device shows, and return whether someone else has changed it."""
+        self.strays = [stray for stray in self.strays if now < stray.until]
         changed, self.seen = not within(value, self.seen), value
-        if self._is_echo(value, now, step, changed=changed):
+        echo, ours = self._is_echo(value, now, step, changed=changed), self._is_stray(value, now)
+        if changed and (landed := self._matching(value, now)):
+            self.strays.remove(landed[0])
+        if echo:
             self.pending_since = None
             self.borrowed = self.borrowed and not within(self.wanted, self.own)
-            return False
-        if not changed:
-            return False
-        self.strays = [stray for stray in self.strays if now < stray.until]
-        if (stray := self._stray(value, now)) is not None:
-            self.strays.remove(stray)
+        elif changed and ours:
             self.borrowed, self.pending_since = True, now
             self.tries = min(self.tries, TRIES - 1)
-            return False
-        self.adopt(value, now, step)
-        return True
+        elif changed:
+            self.adopt(value)
+            return True
+        return False
 
     def accounts_for(self, value: Value, now: float, step: float) -> bool:
         """Return whether a value on the device would be our doing."""
         if within(value, self.seen):
             return self.borrowed
-        return self._is_echo(value, now, step, changed=True) or bool(self._stray(value, now))
+        return self._is_echo(value, now, step, changed=True) or self._is_stray(value, now)
 
-    def adopt(self, value: Value, now: float, step: float) -> None:
+    def adopt(self, value: Value) -> None:
         """Make a value that the device shows the user's setting."""
-        self._abandon(now, step)
         self.own = self.wanted = self.seen = value
         self.borrowed, self.pending_since, self.tries = False, None, 0
 
@@ -99,10 +98,10 @@ class Loan(Generic[Value]):
         `may_revert`, a quick return to our earlier value counts as that, and not as a hand change.
         """
         if not within(target, self.wanted):
-            self._abandon(now, step)
             if may_revert and self.borrowed:
                 self.strays.append(Stray(self.seen, 0.0, now + ECHO_S))
             self.wanted, self.pending_since, self.tries = target, now, 0
+        self.strays.append(Stray(target, 0.0 if within(target, self.own) else step, now + LATE_S))
         self.borrowed, self.sent_at = True, now
         self.tries += 1
 
@@ -127,7 +126,7 @@ class Loan(Generic[Value]):
         if not changed:
             return not restoring and now - self.sent_at >= RETRY_AFTER_S
         if restoring:
-            return self.pending_since is not None and not self._stray(value, now)
+            return self.pending_since is not None and not self._is_stray(value, now)
         recent = self.pending_since is not None or now - self.sent_at < ECHO_S
         return recent and not within(value, self.own)
 
@@ -138,16 +137,11 @@ class Loan(Generic[Value]):
         low, high = sorted((self.own, self.wanted))
         return low < value < high and not within(value, self.own)
 
-    def _stray(self, value: Value, now: float) -> Stray[Value] | None:
-        if within(value, self.own):
-            return None
-        live = (stray for stray in self.strays if now < stray.until)
-        return next((stray for stray in live if within(value, stray.value, stray.tolerance)), None)
+    def _is_stray(self, value: Value, now: float) -> bool:
+        return not within(value, self.own) and bool(self._matching(value, now))
 
-    def _abandon(self, now: float, step: float) -> None:
-        self.strays = [stray for stray in self.strays if now < stray.until]
-        if self.pending_since is not None:
-            self.strays.append(Stray(self.wanted, step, now + LATE_S))
+    def _matching(self, value: Value, now: float) -> list[Stray[Value]]:
+        return [s for s in self.strays if now < s.until and within(value, s.value, s.tolerance)]
 
 
 def loan_from_state(state: Mapping[str, Any]) -> Loan[Any]:

@@ -92,12 +92,10 @@ class Planner:
         self, situation: Situation, lead_s: Mapping[Mode, float], *, is_open: bool
     ) -> Plan:
         now = situation.time
-        # A holiday calls off whatever was begun for a time before its end.
-        earliest = (situation.holiday_end or inf) if situation.holiday else now
-        if self._preparing is not None and self._preparing.until <= max(now, earliest):
-            self._preparing = None
+        expected = self._expected(situation, is_open=is_open)
+        self._preparing = self._preparing and _kept_up(self._preparing, situation, expected)
         next_start = inf
-        for due, mode, reason, until in self._expected(situation, is_open=is_open):
+        for due, mode, reason, until in expected:
             if now < due - lead_s[mode]:
                 next_start = min(next_start, due - lead_s[mode])
             elif now < until and _outlasts(mode, until, self._preparing):
@@ -116,7 +114,7 @@ class Planner:
         if (due := situation.next_arrival) is not None:
             expected.append((due, ready, ControlReason.ARRIVAL_EXPECTED, due + self._wait_s))
         if span := self._habits.next_span(self._ready_per_h):
-            expected.append((span[0], ready, ControlReason.ARRIVAL_EXPECTED, span[1]))
+            expected.append((span[0], ready, ControlReason.USUALLY_IN_USE, span[1]))
         if (edge := self._opening.next_edge) < inf:
             opens = situation.time if is_open else edge
             expected.append((opens, standby, ControlReason.OPENING_HOURS, edge))
@@ -160,6 +158,21 @@ class Planner:
         self._habits.restore(state["habits"])
         self.command = _plan_from_state(state["command"])
         self._preparing = _plan_from_state(state["preparing"])
+
+
+def _kept_up(plan: Plan, situation: Situation, expected: list[_Expected]) -> Plan | None:
+    """Return what is left of a plan that was begun, if its cause still stands."""
+    # A holiday calls off whatever was begun for a time before its end.
+    earliest = (situation.holiday_end or inf) if situation.holiday else situation.time
+    if plan.until <= max(situation.time, earliest):
+        return None
+    # These two drop out of sight once they are due, which is when the waiting starts.
+    if plan.reason in (ControlReason.ARRIVAL_EXPECTED, ControlReason.HOLIDAY_ENDING):
+        return plan
+    for due, mode, reason, until in expected:
+        if (mode, reason) == (plan.mode, plan.reason) and due <= plan.until:
+            return Plan(mode, reason, until)
+    return None
 
 
 def _outlasts(mode: Mode, until: float, present: Plan | None) -> bool:

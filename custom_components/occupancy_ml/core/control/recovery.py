@@ -23,6 +23,8 @@ SMALLEST_GAP_K = 1.0
 NEAR_ENOUGH_K = 0.3
 # A room that gains less than this in this time has gone as far as it will.
 PROGRESS_K, STALLED_S = 0.2, 3600.0
+# A climb survives a write that is slow to be confirmed, but no longer interruption.
+UNSEEN_S = 600.0
 
 
 @dataclass(slots=True)
@@ -34,6 +36,7 @@ class _Climb:
     load_k: float
     progress_at: float
     gap_k: float
+    seen_at: float
 
 
 class Recovery:
@@ -64,11 +67,15 @@ class Recovery:
         """Time the climb that follows a setback. A gap of None says that it cannot be timed."""
         begins, self._was_set_back = self._was_set_back and not set_back, set_back
         climb = self._climb
+        if climb is not None and not 0 <= now - climb.seen_at <= UNSEEN_S:
+            climb = self._climb = None
         if gap_k is None:
-            self._climb = None
-        elif begins and gap_k >= SMALLEST_GAP_K:
-            self._climb = _Climb(now, gap_k, USUAL_LOAD_K if load_k is None else load_k, now, gap_k)
+            return
+        if begins and gap_k >= SMALLEST_GAP_K:
+            load_k = USUAL_LOAD_K if load_k is None else load_k
+            self._climb = _Climb(now, gap_k, load_k, now, gap_k, now)
         elif climb is not None:
+            climb.seen_at = now
             stalled = not 0 <= now - climb.progress_at < STALLED_S
             if not stalled and gap_k <= max(climb.gap_k - PROGRESS_K, NEAR_ENOUGH_K):
                 climb.progress_at, climb.gap_k = now, gap_k

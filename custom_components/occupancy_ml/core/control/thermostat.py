@@ -153,7 +153,7 @@ class Thermostat(Device):
             return loans, False
         if len(loans) > 1 and loans[Side.HEAT].own >= loans[Side.COOL].own:
             for side, loan in loans.items():
-                loan.adopt(shown[side], now, state.step_k)
+                loan.adopt(shown[side])
         self._hand_changes = programme.remember(self._hand_changes, now)
         if programme.repeats_daily(self._hand_changes):
             self._programme_seen_at = now
