@@ -1,49 +1,106 @@
 """Whether the people who live here are at home, away or asleep."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
-from enum import StrEnum
-from typing import TYPE_CHECKING
 
-from .occupancy.saved import Saved
+from .config import ZoneKind
+from .occupancy.context import NIGHT, HouseholdState, HouseholdStatus
+from .occupancy.saved import NEVER, Saved
+from .occupancy.stats import HOUR_S, inside
+from .zone import Zone
 
-if TYPE_CHECKING:
-    from .zone import Zone
+__all__ = ["Household", "HouseholdState", "HouseholdStatus"]
 
-
-class HouseholdStatus(StrEnum):
-    """Where the household is."""
-
-    HOME = "home"
-    AWAY = "away"
-    ASLEEP = "asleep"
-    UNKNOWN = "unknown"
-
-
-@dataclass(frozen=True, slots=True)
-class HouseholdState:
-    """What every zone is told about the house."""
-
-    status: HouseholdStatus = HouseholdStatus.UNKNOWN
-    pets: bool = False
+# A phone is missed some time after its owner has gone, and they trip sensors on their way out.
+LEAVING_S = 300.0
+# Movement in two rooms within this long, with every phone away, is a visitor.
+VISITOR_S = 900.0
+# A visitor, or anyone whom no phone vouches for, is taken to be in for this long after moving.
+LINGERS_S = 2 * HOUR_S
+# The household is asleep once the last movement was in a bedroom, and the rest has been this quiet.
+SETTLED_S = 900.0
+# With fewer rooms than this, leaving one does not mean being seen in another.
+ROOMS_FOR_TRACKING = 3
+_DWELLING = frozenset({ZoneKind.LIVING, ZoneKind.BEDROOM, ZoneKind.HOME})
 
 
 class Household(Saved):
-    """Works out the household's state."""
+    """Goes by phones, a whole-home zone, and the rooms' raw sensors.
+
+    It never reads a room's estimate, so no room is told back what it believes.
+    """
+
+    SAVED = ("left_at", "visited_at", "asleep")
+
+    def __init__(self) -> None:
+        self.left_at: float | None = None
+        self.visited_at = NEVER
+        self.asleep = False
 
     def update(
         self,
         time: float,
         local_hour: float,
-        zones: Collection["Zone"],
+        zones: Collection[Zone],
         *,
         trackers: Collection[bool | None],
         guests: bool,
         pets: bool,
     ) -> HouseholdState:
-        """Return the present state."""
-        if guests or any(trackers):
-            return HouseholdState(HouseholdStatus.HOME, pets)
-        if trackers and None not in trackers:
-            return HouseholdState(HouseholdStatus.AWAY, pets)
-        return HouseholdState(HouseholdStatus.UNKNOWN, pets)
+        """Return the present state. A tracker is None while it is unavailable."""
+        if not trackers and not any(zone.config.kind in _DWELLING for zone in zones):
+            return HouseholdState()
+        stirs = sorted(
+            (at, zone.config.kind is ZoneKind.BEDROOM)
+            for zone in zones
+            if zone.config.kind is not ZoneKind.HOME and (at := zone.stirred_at) is not None
+        )
+        stirred_at = stirs[-1][0] if stirs else NEVER
+        phone_home = any(trackers)
+        phones_away = bool(trackers) and all(tracker is False for tracker in trackers)
+        self._watch_visitors(time, stirs, watching=phones_away and not pets)
+        homes = [zone.estimate for zone in zones if zone.config.kind is ZoneKind.HOME]
+        vouched = phone_home or guests or time - self.visited_at < LINGERS_S
+        known_in = vouched or (not phones_away and any(home.occupied for home in homes))
+        stirring = not pets and not phones_away and time - stirred_at < LINGERS_S
+        self._watch_sleep(time, local_hour, stirs, anyone=known_in or stirring, pets=pets)
+
+        if self.asleep:  # even if the phones have dropped off the network, as they do at night
+            status = HouseholdStatus.ASLEEP
+        elif known_in or stirring:
+            status = HouseholdStatus.HOME
+        elif phones_away or (homes and all(home.in_use is False for home in homes)):
+            status = HouseholdStatus.AWAY
+        else:
+            status = HouseholdStatus.UNKNOWN
+        return HouseholdState(
+            status=status,
+            pets=pets,
+            phone_home=phone_home,
+            inferred=not (vouched or phones_away),
+            stirred_at=stirred_at if known_in and len(stirs) >= ROOMS_FOR_TRACKING else None,
+        )
+
+    def _watch_visitors(
+        self, time: float, stirs: list[tuple[float, bool]], *, watching: bool
+    ) -> None:
+        if not watching:
+            self.left_at, self.visited_at = None, NEVER
+        elif self.left_at is None:
+            self.left_at = time
+        elif len(stirs) > 1 and stirs[-2][0] > max(self.left_at + LEAVING_S, time - VISITOR_S):
+            self.visited_at = stirs[-1][0]
+
+    def _watch_sleep(
+        self, time: float, hour: float, stirs: list[tuple[float, bool]], *, anyone: bool, pets: bool
+    ) -> None:
+        in_bed_at = max((at for at, in_bedroom in stirs if in_bedroom), default=NEVER)
+        about_at = max((at for at, in_bedroom in stirs if not in_bedroom), default=NEVER)
+        if inside(hour, *NIGHT) < 0:
+            self.asleep = False
+        elif self.asleep:
+            # A pet roams alone; someone who gets up is seen in the bedroom too.
+            got_up = time - about_at < SETTLED_S and (not pets or time - in_bed_at < LEAVING_S)
+            self.asleep = not got_up
+        else:
+            went_to_bed = in_bed_at > about_at or (pets and time - in_bed_at < LINGERS_S)
+            self.asleep = anyone and went_to_bed and time - about_at >= SETTLED_S

@@ -9,10 +9,15 @@ from .air.quality import AirGrader, AirQuality
 from .clock import Clock
 from .config import ZoneConfig
 from .estimate import UNKNOWN, Estimate, Explanation, Reason
-from .household import HouseholdState
 from .inputs import Inputs
 from .observations import Correction, Observation, Period
+from .occupancy.arrivals import Arrivals
+from .occupancy.context import HouseholdState
+from .occupancy.corrections import Word
 from .occupancy.estimator import Estimator
+from .occupancy.explain import explain
+from .occupancy.stats import HOUR_S
+from .quantities import Quantity
 
 # Slow signals are weighed about once a minute; a little under, so that a late tick is not lost.
 STEP_S = 55.0
@@ -21,7 +26,7 @@ LONGEST_STEP_S = 900.0
 # A long weekend. Any more of one gap is passed over, so that a gap's cost has a limit.
 LONGEST_CATCH_UP_S = 3 * 86_400.0
 # After a longer restart, a held reading may have changed unseen.
-READINGS_OUTLAST_S = 1800.0
+BRIEF_GAP_S = 1800.0
 
 
 class Zone:
@@ -34,6 +39,7 @@ class Zone:
         self._clock = Clock()
         self._grader = AirGrader()
         self._estimator = Estimator(config, self.inputs)
+        self._arrivals = Arrivals(config)
         self._schedule: Sequence[Period] = ()
         self._household: HouseholdState | None = None
         self._holiday = False
@@ -49,14 +55,22 @@ class Zone:
     @property
     def stuck_sources(self) -> frozenset[str]:
         """The on/off sources that are discounted because they never turn off."""
-        return frozenset()
+        return frozenset(key for key, t in self._estimator.movement.triggers.items() if t.stuck)
+
+    @property
+    def stirred_at(self) -> float | None:
+        """When the zone's own on/off sensors last showed life, whatever it made of that."""
+        movement = self._estimator.movement
+        return self._clock.wall(movement.stirred_at) if movement.stirred_by else None
 
     def observe(self, observation: Observation) -> None:
         """Take a reading. It shows in the estimate at the next `advance`."""
         now = self._move_to(observation.time)
         previous = self.inputs.channels[observation.source].value
         channel = self.inputs.observe(observation.source, observation.value, now)
-        if (previous is None) != (channel.value is None):
+        if channel.value == previous:
+            return
+        if None in (previous, channel.value) or channel.source.quantity is Quantity.TRACKER:
             self._step_wanted = True
         if self._estimator.observe(channel, previous, now):
             self._changed = True
@@ -68,18 +82,21 @@ class Zone:
             self._step(now)
         elif self._changed:
             self._changed = False
-            self.estimate = self._estimator.estimate(now)
+            self._estimate(now)
         return self.estimate
 
     def correct(self, correction: Correction) -> None:
         """Take the user's word. It shows in the estimate at the next `advance`."""
-        self._estimator.correct(correction, self._move_to(correction.time))
+        word = Word(self._move_to(correction.time), correction.occupied, correction.count)
+        if period := correction.period:
+            period = Period(period.start + self._clock.offset_s, period.end + self._clock.offset_s)
+        self._estimator.correct(word, period)
         self._changed = True
 
     def undo_correction(self) -> bool:
         """Take back the latest correction, and return whether there was one."""
         self._changed = True
-        return self._estimator.undo_correction()
+        return self._estimator.corrections.undo()
 
     def set_household(self, state: HouseholdState | None) -> None:
         """Say what the rest of the house is doing."""
@@ -95,12 +112,17 @@ class Zone:
 
     def next_arrival(self) -> float | None:
         """Return when people are next expected."""
-        now = self._clock.wall(self._clock.now or 0.0)
-        return min((period.start for period in self._schedule if period.start > now), default=None)
+        if self._clock.now is None:
+            return None
+        now = self._clock.wall(self._clock.now)
+        booked = min(
+            (period.start for period in self._schedule if period.start > now), default=None
+        )
+        return booked if booked or self._holiday else self._arrivals.next_after(now)
 
     def explain(self) -> Explanation:
         """Return what each source says, and how the zone could do better."""
-        return self._estimator.explain()
+        return explain(self.config, self.inputs, self._estimator, self._clock.now or 0.0)
 
     def to_state(self) -> dict[str, Any]:
         """Return plain data for `restore`."""
@@ -113,6 +135,7 @@ class Zone:
             "inputs": self.inputs.to_state(),
             "air": self._grader.to_state(),
             "estimator": self._estimator.to_state(),
+            "arrivals": self._arrivals.to_state(),
         }
 
     def restore(self, state: Mapping[str, Any]) -> None:
@@ -125,6 +148,7 @@ class Zone:
         self.inputs.restore(state["inputs"])
         self._grader.restore(state["air"])
         self._estimator.restore(state["estimator"])
+        self._arrivals.restore(state["arrivals"])
 
     def resume(self, time: float) -> None:
         """Say that nothing was observed from the saved state until `time`."""
@@ -132,8 +156,9 @@ class Zone:
         if saved_at is None or self._stepped_at is None:
             return
         gap_s = now - saved_at
-        self.inputs.resume(gap_s, keep=gap_s <= READINGS_OUTLAST_S)
-        self._estimator.skip(gap_s)
+        brief = gap_s <= BRIEF_GAP_S
+        self.inputs.resume(gap_s, keep=brief)
+        self._estimator.skip(gap_s, brief=brief)
         self._stepped_at += gap_s
         self._step(now)
 
@@ -143,7 +168,7 @@ class Zone:
         while self._stepped_at is not None and now - self._stepped_at > LONGEST_STEP_S:
             self._step(self._stepped_at + LONGEST_STEP_S)
             if (excess_s := now - self._stepped_at - LONGEST_CATCH_UP_S) > 0:
-                self._estimator.skip(excess_s)
+                self._estimator.skip(excess_s, brief=False)
                 self._stepped_at += excess_s
         return now
 
@@ -153,5 +178,17 @@ class Zone:
         self.inputs.expire(now)
         self._grader.update(self.inputs, elapsed_s)
         local = datetime.fromtimestamp(self._clock.wall(now), self.config.time_zone)
-        self._estimator.step(now, elapsed_s, local.weekday() * 24 + local.hour + local.minute / 60)
-        self.estimate = self._estimator.estimate(now)
+        week_hour = local.weekday() * 24 + local.hour + local.minute / 60
+        self._estimator.step(
+            now, elapsed_s / HOUR_S, week_hour, self._household, holiday=self._holiday
+        )
+        self._estimate(now)
+        unusual = self._holiday or self.estimate.occupied is None
+        here = None if unusual else bool(self.estimate.occupied and self.estimate.in_use)
+        self._arrivals.step(now, elapsed_s, local, here=here)
+
+    def _estimate(self, now: float) -> None:
+        old, new = self.estimate, self._estimator.estimate(now)
+        if (new.occupied and not old.occupied) or (new.in_use and not old.in_use):
+            self._estimator.context.output_rose_at = now
+        self.estimate = new

@@ -1,0 +1,97 @@
+"""What a zone knows besides its own sensors."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from ..config import ZoneConfig, ZoneKind
+from ..inputs import Inputs
+from ..quantities import Quantity
+from .habits import HABITS
+from .saved import NEVER, Saved
+from .stats import HOUR_S, inside, sigmoid
+from .usual_hours import span
+
+# The start and length of the hours in which people may be asleep, late sleepers included.
+NIGHT = (22.0, 10.5)
+# The evening begins this long before.
+EVENING_H = 4.0
+
+
+class HouseholdStatus(StrEnum):
+    """Where the household is."""
+
+    HOME = "home"
+    AWAY = "away"
+    ASLEEP = "asleep"
+    UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True, slots=True)
+class HouseholdState:
+    """What every zone is told about the house."""
+
+    status: HouseholdStatus = HouseholdStatus.UNKNOWN
+    pets: bool = False
+    phone_home: bool = False
+    inferred: bool = False
+    """Whether the status comes from a whole-home zone, which must then not be told it."""
+    stirred_at: float | None = None
+    """While someone is known to be in: when any room last saw movement."""
+
+
+_NO_HOUSEHOLD = HouseholdState()
+
+
+class Context(Saved):
+    """The time of day, and the household as it bears on one zone."""
+
+    SAVED = (
+        *("hour", "night", "usual", "away", "abed", "pets", "phone_home", "phones_away"),
+        *("house_stirred_at", "output_rose_at"),
+    )
+
+    def __init__(self, config: ZoneConfig, inputs: Inputs) -> None:
+        channels = inputs.channels.values()
+        self._trackers = [c for c in channels if c.source.quantity is Quantity.TRACKER]
+        self._bookings = [c for c in channels if c.source.quantity is Quantity.SCHEDULED]
+        self._is_home = config.kind is ZoneKind.HOME
+        self._sleeps = HABITS[config.kind].sleeps
+        self._night = NIGHT
+        if config.usual_hours and config.kind is ZoneKind.BEDROOM:
+            self._night = span(config.usual_hours)
+        self.hour = 12.0
+        self.night = 0.0
+        """From 0 by day to 1 in the hours of sleep."""
+        self.usual = 0.0
+        """From 0 to 1 in the zone's usual hours, and during a booking."""
+        self.away = self.abed = self.pets = self.phone_home = self.phones_away = False
+        self.house_stirred_at: float | None = None
+        self.output_rose_at = NEVER
+        """When `occupied` or `in_use` last came on."""
+
+    @property
+    def doubts_motion(self) -> bool:
+        """Whether a little motion is likelier to be a pet or a fault than a person."""
+        return self.away or (self.pets and self.abed and not self._sleeps)
+
+    def update(self, hour: float, usual: float, household: HouseholdState | None) -> None:
+        """Move to a local hour of the day."""
+        self.hour, self.night = hour, sigmoid(2 * inside(hour, *self._night))
+        self.usual = 1.0 if any(booking.value for booking in self._bookings) else usual
+        house = household or _NO_HOUSEHOLD
+        status = HouseholdStatus.UNKNOWN if self._is_home and house.inferred else house.status
+        phones = [tracker.value for tracker in self._trackers]
+        self.phone_home = self._is_home and (house.phone_home or any(phones))
+        self.phones_away = bool(phones) and all(phone == 0 for phone in phones)
+        if status is HouseholdStatus.UNKNOWN:
+            self.away = self.phones_away
+        else:
+            self.away = status is HouseholdStatus.AWAY and not any(phones)
+        self.abed, self.pets = status is HouseholdStatus.ASLEEP, house.pets
+        self.house_stirred_at = None if self._is_home else house.stirred_at
+
+    def same_night(self, then: float, now: float) -> bool:
+        """Return whether people sleep here, and both times lie in one evening and its night."""
+        start, length_h = self._night
+        evening_began_h = (self.hour - start + EVENING_H) % 24
+        return self._sleeps and (now - then) / HOUR_S <= evening_began_h < length_h + EVENING_H

@@ -1,0 +1,95 @@
+"""A figure that people raise, and what it has been found to say about them."""
+
+from dataclasses import dataclass
+from math import log
+
+from ..estimate import Reason
+from .saved import Saved
+from .stats import Mean
+
+# Until a few hours have been seen, a busy room is guessed to read this many times the noise.
+BUSY_GUESS = 4.0
+GUESS_WEIGHT_H = 6.0
+# In hours of the state in question: about a month, so that a changed room is learned anew.
+EMPTY_MEMORY_H = 400.0
+BUSY_MEMORY_H = 250.0
+TYPICAL_MEMORY_H = 720.0
+# Someone who works late must not teach what empty looks like: clip at this many times the mean.
+EMPTY_CLIP = 4.0
+# Both states have heavy tails (Lomax, of this shape), so one wild reading proves little.
+TAIL = 2.0
+# The busy hours hold absences too, so a low reading says more than the two fits suggest.
+ABSENCE_GAIN = 1.5
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+class Cue:
+    """A kind of evidence. All sources that give the same cue share one vote."""
+
+    reason: Reason
+    weight: float
+    noise: float
+    """The smallest level that means anything, in the cue's own unit."""
+    switched: bool = False
+    """Whether an automation could raise it, by following our own outputs."""
+    seen_asleep: bool = False
+    """Whether a sleeper raises it."""
+    stands_alone: bool = True
+    """Whether it is enough to call a zone empty."""
+
+
+class Signal(Saved):
+    """One source's level of one cue, with its mean in an empty and in a busy zone."""
+
+    SAVED = ("level", "empty", "busy", "typical", "raised", "echoing", "echoes")
+
+    def __init__(self, cue: Cue) -> None:
+        self.cue = cue
+        self.level: float | None = None
+        self.empty = Mean(cue.noise, GUESS_WEIGHT_H, EMPTY_MEMORY_H)
+        self.busy = Mean(BUSY_GUESS * cue.noise, GUESS_WEIGHT_H, BUSY_MEMORY_H)
+        self.typical = Mean(cue.noise, 0.1, TYPICAL_MEMORY_H)
+        self.raised: bool | None = None
+        self.echoing = False
+        self.echoes = Mean(0, 1, 10)
+
+    def weigh(self, level: float) -> tuple[float, float, float]:
+        """Return a level's log odds, its ratio to an empty zone's, and the signal's contrast.
+
+        The contrast is the log of busy over empty. Where it is 0, so are the log odds.
+        """
+        margin = self.cue.noise / 2
+        empty = self.empty.value + margin
+        busy = max(self.busy.value + margin, empty)
+        contrast, surprise = log(busy / empty), level / empty
+        log_odds = (TAIL + 1) * log((TAIL + surprise) / (TAIL + level / busy)) - contrast
+        return log_odds * (ABSENCE_GAIN if log_odds < 0 else 1), surprise, contrast
+
+    def learn(self, level: float, empty_h: float, busy_h: float, hours: float) -> float:
+        """Take in a level, and return how lively it is for this signal, from 0 to 1."""
+        noise = self.cue.noise
+        self.empty.add(min(level, EMPTY_CLIP * (self.empty.value + noise / 2)), empty_h)
+        self.busy.add(level, busy_h)
+        self.typical.add(level, hours)
+        lively: float = (level / (self.typical.value + noise)) ** 1.5
+        return lively / (lively + 4)
+
+    def note_switching(self, log_odds: float, *, after_output: bool) -> bool:
+        """Follow a switched signal, and return whether a person has just turned it on.
+
+        What comes on just after our own output may be following it, and is then no evidence.
+        """
+        came_on = self.raised is False and log_odds > 1
+        if came_on:
+            self.echoing = after_output
+            self.echoes.add(after_output, 1)
+        if log_odds <= 0:
+            self.raised = self.echoing = False
+        elif came_on or self.raised is None:
+            self.raised = True
+        return came_on and not after_output
+
+    @property
+    def independence(self) -> float:
+        """How far the signal is more than an echo of our outputs, from 0 to 1."""
+        return 0.0 if self.echoing else min(1.0, max(0.0, 1.5 - 2 * self.echoes.value))

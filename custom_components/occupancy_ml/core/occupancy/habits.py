@@ -1,0 +1,87 @@
+"""What to expect of each kind of zone, until it has learned better."""
+
+from dataclasses import dataclass, replace
+
+from ..config import ZoneKind
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Habits:
+    """How a kind of zone is commonly used. Rates are per hour."""
+
+    usual_start: float
+    usual_length_h: float
+    weekend_share: float
+    off_hours_odds: float
+    """The odds of someone being here outside the usual hours, on a day with signs of life."""
+    arrive_rate: float
+    leave_rate: float
+    """How readily someone who is moving about leaves, where no shut door says otherwise."""
+    settle_rate: float
+    """How readily they come to keep still."""
+    still_h: float
+    """How long they then keep still."""
+    sleeps: bool
+    occupied_above: float
+    """The probability that turns `occupied` on."""
+    breathing_ppm_h: float
+    """A CO2 source that only people give, whatever has been learned."""
+    people: float
+    volume_m3: float
+    in_use_air_changes: float
+    """What open doors and running fans add in use to the air changes of a 100 m3 room."""
+
+
+_OFFICE = Habits(
+    usual_start=8,
+    usual_length_h=10,
+    weekend_share=0.1,
+    off_hours_odds=0.015,
+    arrive_rate=0.2,
+    leave_rate=1.5,
+    settle_rate=1.0,
+    still_h=0.3,
+    sleeps=False,
+    # A room is empty most of the time, so even odds would miss much of its use.
+    occupied_above=0.21,
+    # One adult in 90 m3. Less may drift in from the rest of a busy building.
+    breathing_ppm_h=180,
+    people=1.45,
+    volume_m3=50,
+    in_use_air_changes=1.0,
+)
+_LIVING = replace(
+    _OFFICE,
+    usual_start=17,
+    usual_length_h=6,
+    weekend_share=1,
+    off_hours_odds=0.15,
+    still_h=0.4,
+    breathing_ppm_h=110,
+    people=1.3,
+    volume_m3=60,
+    in_use_air_changes=0.4,
+)
+
+HABITS = {
+    ZoneKind.OFFICE: _OFFICE,
+    ZoneKind.MEETING: replace(_OFFICE, people=3, volume_m3=60),
+    ZoneKind.CLASSROOM: replace(_OFFICE, people=6, volume_m3=180),
+    ZoneKind.LIVING: _LIVING,
+    ZoneKind.BEDROOM: replace(
+        _LIVING, usual_start=22.5, usual_length_h=9, sleeps=True, people=1.2, volume_m3=35
+    ),
+    ZoneKind.HOME: replace(
+        _LIVING,
+        usual_length_h=15,
+        off_hours_odds=0.4,
+        leave_rate=1.0,
+        settle_rate=2.0,
+        still_h=0.65,
+        sleeps=True,
+        occupied_above=0.5,
+        breathing_ppm_h=40,
+        volume_m3=220,
+        in_use_air_changes=0.2,
+    ),
+}

@@ -1,0 +1,188 @@
+"""The numeric sensors' joint evidence, and how each of them is taught."""
+
+from dataclasses import dataclass, field
+from math import exp
+
+from ..config import ZoneConfig
+from ..estimate import Reason
+from ..inputs import Inputs
+from .context import Context
+from .cues import Cue, Signal
+from .habits import HABITS
+from .saved import Saved
+from .sensors import SENSORS
+from .sensors.co2 import SOURCE
+from .stats import clamp, follow, logit, sigmoid
+
+# Weak cues on their own are scaled up towards the weight of a CO2 sensor, by at most this.
+LONE_GAIN = 4.0
+# Among sources of one cue, each counts by its contrast plus this.
+LEAST_SAY = 0.1
+# Half a sign of life is a reading this many times an empty zone's; one lasts for hours.
+LIFE_SURPRISE = 2.3
+LIFE_STEEPNESS = 3.5
+LIFE_H = 5.0
+# People come back, so the last hours' evidence still counts, though never for much.
+MEMORY_H = 1.8
+MEMORY_WEIGHT = 0.45
+MEMORY_LIMIT = 2.0
+# Lamps and machines get left on. With no sign of life, they keep this share of their vote.
+LEFT_ON_SHARE = 0.1
+# An automation, and then a slow sensor, may take this long to follow our output.
+ECHO_S = 660.0
+# CO2 shows someone beyond doubt at these log odds.
+BREATH = 0.5
+# The clock teaches each signal what empty looks like, and the other senses have this much say.
+PEER_WEIGHT = 0.45
+
+
+@dataclass(slots=True)
+class Vote:
+    """What all the sources of one cue say together."""
+
+    cue: Cue
+    signals: dict[str, Signal] = field(default_factory=dict)
+    log_odds: float = 0.0
+
+
+class Panel(Saved):
+    """Adds up the votes."""
+
+    SAVED = ("sensors", "life", "memory", "log_odds", "usable", "breathing")
+    SAVED += ("leader", "leading_source")
+
+    def __init__(self, config: ZoneConfig, inputs: Inputs) -> None:
+        self._inputs = inputs
+        self._sleeps = HABITS[config.kind].sleeps
+        self.sensors = {
+            source.key: SENSORS[source.quantity](config, inputs)
+            for source in config.sources
+            if source.quantity in SENSORS
+        }
+        votes: dict[Cue, Vote] = {}
+        for key, sensor in self.sensors.items():
+            for signal in sensor.signals.values():
+                votes.setdefault(signal.cue, Vote(signal.cue)).signals[key] = signal
+        self._votes = list(votes.values())
+        self._senses: dict[Reason, float] = {}
+        self.life = self.memory = self.log_odds = 0.0
+        """`life`: how clearly the last hours have shown anyone at all, from 0 to 1."""
+        self.usable = False
+        self.breathing: bool | None = None
+        """Whether CO2 shows anyone, or None if no CO2 sensor is reporting."""
+        self.leader: str | None = None
+        """The reason that last spoke most for someone being here."""
+        self.leading_source: str | None = None
+
+    def step(self, now: float, hours: float, context: Context, stirred: float | None) -> None:
+        """Read the sensors and weigh them.
+
+        Where the zone has a motion sensor, `stirred` says how fresh its last sign is, up to 1.
+        """
+        for key, sensor in self.sensors.items():
+            sensor.update(self._inputs.channels[key], now)
+        self.life *= exp(-hours / LIFE_H)
+        after_output = 0 < now - context.output_rose_at <= ECHO_S
+        weight = surprise = surprise_weight = 0.0
+        live = []
+        for vote in self._votes:
+            if (vote_surprise := self._weigh(vote, after_output=after_output)) is None:
+                continue
+            live.append(vote)
+            weight += vote.cue.weight
+            if not vote.cue.switched:
+                surprise += vote.cue.weight * vote_surprise
+                surprise_weight += vote.cue.weight
+        life = 0.0
+        if surprise > 0:
+            strength = (surprise / surprise_weight / LIFE_SURPRISE) ** LIFE_STEEPNESS
+            life = strength / (1 + strength)
+        self.life = max(self.life, life)
+        self.usable = any(vote.cue.stands_alone for vote in live)
+        support = self.life if stirred is None else max(stirred, life)
+        gain = clamp(1 / weight, 1, LONE_GAIN) if live else 1
+        total = self._add_up(live, gain, support, context.night * self._sleeps)
+        self.memory = follow(
+            self.memory, clamp(total, -MEMORY_LIMIT, MEMORY_LIMIT), hours, MEMORY_H
+        )
+        self.log_odds = total + MEMORY_WEIGHT * self.memory
+        self._pick_leader(live)
+        self.breathing = next((v.log_odds > BREATH for v in live if v.cue is SOURCE), None)
+
+    def _weigh(self, vote: Vote, *, after_output: bool) -> float | None:
+        """Set a vote's log odds and return its surprise, or None if no source is reporting."""
+        total = surprise = say = 0.0
+        for signal in vote.signals.values():
+            if signal.level is None:
+                continue
+            log_odds, signal_surprise, contrast = signal.weigh(signal.level)
+            if vote.cue.switched:
+                by_hand = signal.note_switching(log_odds, after_output=after_output)
+                if by_hand and vote.cue.reason is Reason.LIGHT:
+                    self.life = 1.0
+                log_odds *= signal.independence
+            share = contrast + LEAST_SAY
+            total += share * log_odds
+            surprise += share * signal_surprise
+            say += share
+        vote.log_odds = vote.cue.weight * total / say if say else 0.0
+        return surprise / say if say else None
+
+    def _add_up(self, live: list[Vote], gain: float, support: float, asleep: float) -> float:
+        self._senses = senses = {}
+        for vote in live:
+            cue = vote.cue
+            if vote.log_odds > 0 and cue.switched:
+                vote.log_odds *= LEFT_ON_SHARE + (1 - LEFT_ON_SHARE) * support
+            elif vote.log_odds < 0 and not cue.seen_asleep:
+                vote.log_odds *= 1 - asleep
+            senses[cue.reason] = senses.get(cue.reason, 0.0) + gain * vote.log_odds
+        return sum(senses.values())
+
+    def _pick_leader(self, live: list[Vote]) -> None:
+        """Name the strongest sense. It keeps its place against a near tie, for a steady reason."""
+        senses = self._senses
+        best = max(senses, key=senses.__getitem__, default=None)
+        if best is None or senses[best] <= 0:
+            return
+        if self.leader is None or senses.get(Reason(self.leader), 0) < senses[best] / 2:
+            signals = next(vote.signals for vote in live if vote.cue.reason is best)
+            self.leader = best.value
+            self.leading_source = max(signals, key=lambda key: signals[key].level or 0)
+
+    def learn(
+        self, hours: float, usual: float, moving_log_odds: float, truth: bool | None
+    ) -> tuple[float, float]:
+        """Teach each signal from everything but its own sense, or from a counter's `truth`.
+
+        Return how lively the readings are, from 0 to 1, and the weight behind that.
+        """
+        teacher = logit(clamp(usual, 0.001, 0.999))
+        teacher += PEER_WEIGHT * (sum(self._senses.values()) + moving_log_odds)
+        busy = usual if truth is None else float(truth)
+        lively = weight = 0.0
+        for vote in self._votes:
+            if (own := self._senses.get(vote.cue.reason)) is None:
+                continue
+            empty = sigmoid(PEER_WEIGHT * own - teacher) ** 2 if truth is None else 1 - busy
+            share = vote.cue.weight / len(vote.signals)
+            for signal in vote.signals.values():
+                if signal.level is not None:
+                    lively += share * signal.learn(signal.level, empty * hours, busy * hours, hours)
+                    weight += share
+        return (lively / weight if weight else 0.0), weight
+
+    def testimony(self, key: str) -> tuple[float, float]:
+        """Return a source's share of the log odds, and how far it is trusted, from 0 to 1."""
+        log_odds = trust = 0.0
+        for vote in self._votes:
+            if signal := vote.signals.get(key):
+                own, _, contrast = signal.weigh(signal.level or 0.0)
+                log_odds += vote.cue.weight * own * signal.independence / len(vote.signals)
+                trust = max(trust, (1 - exp(-contrast)) * signal.independence)
+        return log_odds, trust
+
+    def skip(self, hours: float) -> None:
+        """Let time pass that nobody observed."""
+        self.life *= exp(-hours / LIFE_H)
+        self.memory *= exp(-hours / MEMORY_H)

@@ -1,0 +1,36 @@
+"""Light: lamps switch and daylight creeps, so only the jumps are added up."""
+
+from ...config import ZoneConfig
+from ...estimate import Reason
+from ...inputs import Inputs
+from ..cues import Cue, Signal
+from .base import Sensor
+
+LAMPS = Cue(reason=Reason.LIGHT, weight=2.2, noise=5, switched=True)
+# A lamp changes the light by at least this much between two readings; the sky seldom does.
+JUMP_LX = 10.0
+JUMP_SHARE = 1 / 3
+
+
+class Light(Sensor):
+    """An illuminance sensor."""
+
+    SAVED = (*Sensor.SAVED, "lamps_lx")
+
+    def __init__(self, config: ZoneConfig, inputs: Inputs) -> None:
+        super().__init__(config, inputs)
+        self.lamps_lx = 0.0
+
+    def make_signals(self) -> dict[str, Signal]:
+        """Return the light that is due to lamps."""
+        return {"lamps": Signal(LAMPS)}
+
+    def restart(self, value: float) -> None:
+        """Take any light for lamps, since a dark room would be taken for an empty one."""
+        self.lamps_lx = value
+
+    def read(self, value: float, previous: float, hours: float) -> None:
+        """Add a jump to the lamps' share."""
+        if abs(value - previous) > max(JUMP_LX, JUMP_SHARE * max(value, previous)):
+            self.lamps_lx += value - previous
+        self.signals["lamps"].level = self.lamps_lx = max(min(self.lamps_lx, value), 0.0)

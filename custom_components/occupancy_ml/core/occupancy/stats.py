@@ -1,0 +1,107 @@
+"""Small running statistics."""
+
+from math import exp, expm1, log
+
+from .saved import Saved
+
+HOUR_S = 3600.0
+
+
+def sigmoid(log_odds: float) -> float:
+    """Return the probability with these log odds."""
+    return 1 / (1 + exp(-max(log_odds, -50.0)))
+
+
+def logit(probability: float) -> float:
+    """Return the log odds of a probability."""
+    return log(probability / (1 - probability))
+
+
+def clamp(value: float, low: float, high: float) -> float:
+    """Return the nearest value between the limits."""
+    return low if value < low else high if value > high else value
+
+
+def follow(smoothed: float, value: float, hours: float, lag_h: float) -> float:
+    """Return an exponential average, `hours` later."""
+    return smoothed - (value - smoothed) * expm1(-hours / lag_h)
+
+
+def inside(hour: float, start: float, length_h: float) -> float:
+    """Return how many hours deep an hour of the day lies in a daily span; negative is outside."""
+    return length_h / 2 - abs((hour - start - length_h / 2 + 12) % 24 - 12)
+
+
+class Mean(Saved):
+    """A weighted mean that starts from a guess, and forgets as new weight comes in."""
+
+    SAVED = ("total", "weight")
+
+    def __init__(self, guess: float, guess_weight: float, memory: float) -> None:
+        self._guess_total, self._guess_weight = guess * guess_weight, guess_weight
+        self._memory = memory
+        self.total = self.weight = 0.0
+
+    @property
+    def value(self) -> float:
+        """The mean so far."""
+        return (self.total + self._guess_total) / (self.weight + self._guess_weight)
+
+    def add(self, value: float, weight: float) -> None:
+        """Take in a value."""
+        keep = self._memory / (self._memory + weight)
+        self.total = self.total * keep + value * weight
+        self.weight = self.weight * keep + weight
+
+
+class Floor(Saved):
+    """Where a reading rests: a low quantile of its latest hourly means."""
+
+    SAVED = ("means", "total", "hours", "value")
+
+    def __init__(self, window_h: int, quantile: float) -> None:
+        self._window_h, self._quantile = window_h, quantile
+        self.means: list[float] = []
+        self.total = self.hours = self.value = 0.0
+
+    def add(self, value: float, hours: float) -> float:
+        """Take in a reading that stood for `hours`, and return the floor."""
+        self.total += value * hours
+        self.hours += hours
+        if self.hours >= 1 or not self.means:
+            self.means.append(self.total / self.hours)
+            del self.means[: -self._window_h]
+            self.total = self.hours = 0.0
+            self.value = sorted(self.means)[int(self._quantile * len(self.means))]
+        return self.value
+
+    def shift(self, amount: float) -> None:
+        """Move the whole past, as when the sensor has recalibrated itself."""
+        self.means = [mean + amount for mean in self.means]
+        self.total += amount * self.hours
+        self.value += amount
+
+
+class Trend(Saved):
+    """A reading smoothed twice over, which gives its level and its slope."""
+
+    SAVED = ("level", "lagged", "per_hour")
+
+    def __init__(self) -> None:
+        self.level = self.lagged = self.per_hour = 0.0
+
+    def restart(self, value: float) -> None:
+        """Begin again at rest."""
+        self.level = self.lagged = value
+        self.per_hour = 0.0
+
+    def add(self, value: float, hours: float, level_lag_h: float, slope_lag_h: float) -> None:
+        """Take in a reading, `hours` after the last."""
+        self.level = follow(self.level, value, hours, level_lag_h)
+        lagged = follow(self.lagged, self.level, hours, slope_lag_h)
+        self.per_hour, self.lagged = (lagged - self.lagged) / hours, lagged
+
+    def shift(self, amount: float) -> None:
+        """Move the level and keep the slope."""
+        self.level += amount
+        self.lagged += amount

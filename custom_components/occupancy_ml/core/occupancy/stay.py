@@ -1,0 +1,89 @@
+"""A hidden Markov model of one stay: nobody, someone moving, keeping still, or asleep."""
+
+from dataclasses import dataclass
+from math import ceil, exp
+
+from .saved import Saved
+
+# Short enough that no rate moves much of the belief in one step.
+LONGEST_STEP_H = 1 / 20
+# The belief never rounds to certainty, from which nothing could move it.
+LEAST = 1e-4
+# Someone still, and a sleeper, trip sensors at these shares of a moving person's rate.
+STILL_SHARE = 0.017
+ASLEEP_SHARE = 0.004
+
+
+@dataclass(slots=True, kw_only=True)
+class Rates:
+    """Per hour: how people change state, and how fast silence speaks against each state."""
+
+    leave: float
+    settle: float
+    stir: float
+    doze: float
+    wake: float
+    events: float
+    """How often a moving person trips a sensor."""
+    against_empty: float = 0.0
+    against_awake: float = 0.0
+    against_asleep: float = 0.0
+
+
+class Stay(Saved):
+    """The probability of each state."""
+
+    SAVED = ("empty", "moving", "still", "asleep")
+
+    def __init__(self) -> None:
+        self.empty, self.moving, self.still, self.asleep = 1 - LEAST**2, LEAST**2, 0.0, 0.0
+
+    @property
+    def odds(self) -> float:
+        """The odds that someone is here."""
+        return (self.moving + self.still + self.asleep) / self.empty
+
+    def wait(self, hours: float, rates: Rates) -> None:
+        """Let time pass in which no sensor trips."""
+        steps = ceil(hours / LONGEST_STEP_H)
+        hours /= steps
+        keep_empty = exp(-hours * rates.against_empty)
+        keep_moving = exp(-hours * (rates.events + rates.against_awake))
+        keep_still = exp(-hours * (rates.events * STILL_SHARE + rates.against_awake))
+        keep_asleep = exp(-hours * (rates.events * ASLEEP_SHARE + rates.against_asleep))
+        empty, moving, still, asleep = self.empty, self.moving, self.still, self.asleep
+        for _ in range(steps):
+            leaving = hours * moving * rates.leave
+            settling = hours * (moving * rates.settle - still * rates.stir)
+            dozing = hours * (moving * rates.doze - asleep * rates.wake)
+            empty = (empty + leaving) * keep_empty
+            moving = (moving - leaving - settling - dozing) * keep_moving
+            still = (still + settling) * keep_still
+            asleep = (asleep + dozing) * keep_asleep
+        self._set(empty, moving, still, asleep)
+
+    def trip(self, rate: float, arrival_rate: float, false_rate: float) -> None:
+        """Take in an event, given how often it comes from movement, arrivals and nobody."""
+        self._set(
+            self.empty * false_rate,
+            self.moving * (false_rate + rate) + self.empty * arrival_rate,
+            self.still * (false_rate + rate * STILL_SHARE),
+            self.asleep * (false_rate + rate * ASLEEP_SHARE),
+        )
+
+    def blend(self, share: float, empty: float, still: float, asleep: float) -> None:
+        """Replace a share of the belief with another, in which the rest is moving."""
+        keep = 1 - share
+        self._set(
+            keep * self.empty + share * empty,
+            keep * self.moving + share * (1 - empty - still - asleep),
+            keep * self.still + share * still,
+            keep * self.asleep + share * asleep,
+        )
+
+    def _set(self, empty: float, moving: float, still: float, asleep: float) -> None:
+        total = empty + moving + still + asleep
+        empty, moving = max(empty, LEAST * total), max(moving, LEAST**2 * total)
+        total = empty + moving + still + asleep
+        self.empty, self.moving = empty / total, moving / total
+        self.still, self.asleep = still / total, asleep / total

@@ -1,0 +1,83 @@
+"""Turns a probability into outputs that hold steady."""
+
+from math import ceil
+from typing import NamedTuple
+
+from ..config import ZoneConfig
+from ..estimate import Estimate, Reason
+from .habits import HABITS
+from .saved import NEVER, Saved
+from .stats import logit, sigmoid
+
+HYSTERESIS = 0.3  # in log odds
+# Cold is worse than waste, so heating follows far less than even odds, and then holds.
+IN_USE_ABOVE = logit(0.1)
+IN_USE_HOLD_S = 1500.0
+# The count moves once it is out by half a person and this share of itself.
+COUNT_DEADBAND = 0.12
+# Four in five true counts lie between these multiples of the estimate.
+RANGE_LOW, RANGE_HIGH = 0.55, 2.2
+
+
+class Finding(NamedTuple):
+    """What the evidence comes to, at one moment."""
+
+    log_odds: float
+    reason: Reason
+    """What speaks most for someone being here."""
+    source: str | None = None
+    fleeting: bool = False
+    """Whether it is good enough for lights, but not for heating."""
+    counted: int | None = None
+
+
+class Verdict(Saved):
+    """Remembers the outputs, so that noise does not flip them."""
+
+    SAVED = ("occupied", "used_at", "count")
+
+    def __init__(self, config: ZoneConfig) -> None:
+        self.threshold = logit(HABITS[config.kind].occupied_above)
+        self._capacity = config.capacity
+        self._hold_s = config.in_use_hold_s
+        self.occupied = False
+        self.used_at = NEVER
+        self.count = 0
+
+    def decide(
+        self, now: float, finding: Finding, people: float, absence: Reason, *, keep_warm: bool
+    ) -> Estimate:
+        """Return the estimate. `absence` is the reason to give if nobody is here."""
+        log_odds = finding.log_odds
+        self.occupied = log_odds > self.threshold + (-HYSTERESIS if self.occupied else HYSTERESIS)
+        # A hold that the user has set runs from the moment that the zone reads empty.
+        suspected = self._hold_s is None and log_odds > IN_USE_ABOVE
+        if (self.occupied or suspected) and not finding.fleeting:
+            self.used_at = now
+        hold_s = IN_USE_HOLD_S if self._hold_s is None else self._hold_s
+        in_use = keep_warm or now - self.used_at <= hold_s
+        if finding.counted is None:
+            self._follow(people)
+            low = round(self.count * RANGE_LOW)
+            high = max(ceil(self.count * RANGE_HIGH) - (self.count == 1), int(in_use))
+            high = min(high, self._capacity or high)
+        else:
+            low = high = self.count = finding.counted
+        return Estimate(
+            reason=finding.reason if self.occupied else absence,
+            source=finding.source if self.occupied else None,
+            probability=round(sigmoid(log_odds), 2),
+            occupied=self.occupied,
+            in_use=in_use,
+            count=self.count,
+            count_low=low,
+            count_high=high,
+        )
+
+    def _follow(self, people: float) -> None:
+        people = max(min(people, self._capacity or people), 1)
+        if not self.occupied:
+            self.count = 0
+        elif not self.count or abs(people - self.count) > 0.5 + COUNT_DEADBAND * self.count:
+            self.count = round(people)
+        self.count = min(self.count, self._capacity or self.count)
