@@ -1,0 +1,138 @@
+"""What a sensor would see with nobody there, learned while people come and go.
+
+Radiators, laptops and sun patches warm up gradually, so the background follows gradual change.
+People arrive abruptly, so it stops following wherever something is suddenly warm. A warm thing
+joins the background only after hours without the smallest movement.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from .pixels import Mask, Picture, grow, middle, smooth
+
+# With no more pixels across than this, a person is a spot without a shape.
+COARSE_PX = 16
+# Keeps a radiator that gains 2 degrees a minute under WARM_C.
+FOLLOW_S = 15.0
+# A third of a seated person's contrast on an 8x8 array.
+WARM_C = 0.8
+# Longer than anyone lies still, even asleep.
+STILL_LIMIT_S = 4 * 3600.0
+# What was warm in the very first frame was not seen to arrive, so it gets less credit.
+FIRST_STILL_LIMIT_S = 3600.0
+# Lamps and screens come back on the next day.
+FIXTURE_MEMORY_S = 2 * 86_400.0
+# Long enough to hold a few fidgets.
+HISTORY_S = 30.0
+# A slow sensor still averages this many frames, or its noise would pass for movement.
+MIN_HISTORY_FRAMES = 8
+# Halves the noise, and lags by under two frames.
+RECENT_WEIGHT = 0.4
+# In one frame's noise; four standard deviations of the recent picture's.
+MOVEMENT_SIGMAS = 2.0
+# Under the step of any sensor, for frames with no noise at all.
+MIN_NOISE_C = 0.05
+# Corner pixels are up to this much noisier than the median; more than that is movement.
+MAX_NOISE_RATIO = 1.5
+
+_SAVED = ("empty", "warmest", "patience_s")
+
+
+class Background:
+    """The empty view and the last half minute, as degrees above the room.
+
+    Grey pictures have no scale, so their "degree" is the spread of each picture.
+    """
+
+    def __init__(self, shape: tuple[int, int], *, in_degrees: bool) -> None:
+        self.shape = shape
+        self.in_degrees = in_degrees
+        self.is_coarse = max(shape) <= COARSE_PX
+        self.room_c = 0.0
+        self.frames_seen = 0
+        blank: Picture = np.zeros(shape, np.float32)
+        self.picture = self.recent = self.mean = self.empty = blank
+        self.warmest = blank  # the empty view with every lamp and heater on
+        self.variance = self.smooth_variance = blank
+        self.patience_s: Picture = blank + FIRST_STILL_LIMIT_S
+        self.moving: Mask = blank > 0
+        self._held = self.moving
+
+    def update(self, frame: Picture, elapsed_s: float) -> None:
+        """Learn from the next frame."""
+        if elapsed_s > HISTORY_S * MIN_HISTORY_FRAMES:
+            self.frames_seen = 0
+        self.frames_seen += 1
+        self._level(frame.astype(np.float32))
+        self._remember(elapsed_s)
+        self._follow(elapsed_s)
+
+    def to_state(self) -> dict[str, Any]:
+        """Return the empty view and its timers. No picture of a person is among them."""
+        return {name: getattr(self, name).astype(float).round(2).tolist() for name in _SAVED}
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        """Take up a state saved at the same shape."""
+        self.empty, self.warmest, self.patience_s = (
+            np.array(state[name], np.float32) for name in _SAVED
+        )
+
+    def _level(self, frame: Picture) -> None:
+        """Take out what shifts the whole frame: the room, the sensor's drift, automatic gain."""
+        if not self.in_degrees:
+            frame = frame - middle(frame)
+            frame /= max(float(smooth(frame).std()), 1e-6)
+            calm = self.empty[~self._held]
+            if calm.size:
+                calm = calm - calm.mean()
+                # Least squares, drawn to 1 where the background is too even to show a gain.
+                gain = (calm @ frame[~self._held] + 1) / (calm @ calm + 1)
+                self.empty = self.empty * np.float32(np.clip(gain, 0.1, 10))
+        excess = frame - self.empty
+        level = middle(excess)
+        for _ in range(3):  # a crowd lifts the median, so settle on the cooler pixels
+            level = float(excess[excess <= level + WARM_C].mean())
+        self.room_c = level
+        self.picture = frame - level
+
+    def _remember(self, elapsed_s: float) -> None:
+        first = 1 / self.frames_seen
+        weight = max(first, min(elapsed_s / HISTORY_S, 1 / MIN_HISTORY_FRAMES))
+        self.recent = self.recent + max(first, RECENT_WEIGHT) * (self.picture - self.recent)
+        self.moving = self._movement()
+        change = self.picture - self.mean
+        self.mean = self.mean + weight * change
+        self.variance = (1 - weight) * (self.variance + weight * change**2)
+        self.smooth_variance = (1 - weight) * (self.smooth_variance + weight * smooth(change) ** 2)
+
+    def _movement(self) -> Mask:
+        """Find where one side warmed and the other cooled. A device does one at a time."""
+        usual = max(middle(self.variance), MIN_NOISE_C**2)
+        noise = np.sqrt(self.variance.clip(usual, MAX_NOISE_RATIO**2 * usual))
+        change = self._pooled((self.recent - self.mean) / noise)
+        warmer, cooler = change > MOVEMENT_SIGMAS, change < -MOVEMENT_SIGMAS
+        if self.frames_seen <= MIN_HISTORY_FRAMES or not (warmer.any() and cooler.any()):
+            return np.zeros_like(warmer)
+        reach_px = max(1, max(change.shape) // 8)
+        return grow(grow(warmer, reach_px) & grow(cooler, reach_px), reach_px)
+
+    def _pooled(self, picture: Picture) -> Picture:
+        """Average neighbours, if a person covers many pixels."""
+        return picture if self.is_coarse else smooth(picture)
+
+    def _follow(self, elapsed_s: float) -> None:
+        excess = np.maximum(self.picture, self.recent) - self.empty
+        warm = self._pooled(excess) > WARM_C
+        self._held = grow(warm, 1) & (excess > -WARM_C)
+        # A long outage shows no more stillness than a short one.
+        waited = self.patience_s - min(elapsed_s, FIRST_STILL_LIMIT_S)
+        self.patience_s = np.where(warm & ~self.moving, waited, STILL_LIMIT_S)
+        weight = min(elapsed_s / FOLLOW_S, RECENT_WEIGHT)
+        followed = self.empty + weight * np.where(self._held, 0, self.picture - self.empty)
+        # Pinned at a median of 0, or it would creep away from the held pixels over hours.
+        followed -= middle(followed) * ~self._held
+        self.empty = np.where(self.patience_s > 0, followed, self.mean)
+        fading = min(elapsed_s / FIXTURE_MEMORY_S, 1)
+        self.warmest = np.maximum(self.empty, self.warmest + fading * (self.empty - self.warmest))

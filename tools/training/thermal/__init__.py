@@ -1,0 +1,1 @@
+"""Fits people counters to thermal frames."""

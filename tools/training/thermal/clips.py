@@ -1,0 +1,131 @@
+"""Reads thermal clips and class folders, and plays clips to a counter."""
+
+import re
+import zlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile, ZipFile
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from occupancy_ml.thermal import Frame, FrameError, ThermalCounter, degrees_frame, grey_frame
+from occupancy_ml.thermal.classifier import MAX_COUNT
+
+from ...recording.errors import FileError, quoted
+
+# Over an hour of a 160x120 camera at 9 frames a second.
+MAX_ARRAY_BYTES = 2 << 30
+# Clips hold no times. Arrays are commonly read twice a second.
+FRAME_S = 0.5
+GAP_S = 3600.0
+PICTURE_SUFFIXES = (".bmp", ".jpeg", ".jpg", ".png", ".tif", ".tiff")
+_COUNT_WORDS = {"background": 0, "empty": 0, "zero": 0, "one": 1, "two": 2, "three": 3, "four": 4}
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """Frames that were recorded one after another, and the count in each."""
+
+    frames: list[Frame]
+    counts: list[int]
+
+
+def read_array(path: Path, name: str) -> NDArray[Any]:
+    """Return one array of numbers from an .npz file."""
+    try:
+        with ZipFile(path) as archive:
+            if archive.getinfo(f"{name}.npy").file_size > MAX_ARRAY_BYTES:
+                raise FileError(path, f"{name!r} is over {MAX_ARRAY_BYTES >> 30} GiB; split it")
+            with archive.open(f"{name}.npy") as file:
+                array = np.lib.format.read_array(file, allow_pickle=False)
+    except KeyError:
+        raise FileError(path, f"has no array {name!r}") from None
+    except (BadZipFile, EOFError, MemoryError, ValueError, zlib.error) as error:
+        raise FileError(path, f"is not a readable .npz file: {error}") from None
+    if array.dtype.kind not in "iuf":
+        raise FileError(path, f"{name!r} does not hold numbers")
+    return array
+
+
+def read_frames(path: Path) -> NDArray[Any]:
+    """Return a clip's frames, by frame, row and column."""
+    frames = read_array(path, "frames")
+    if frames.ndim != 3 or not frames.size:
+        raise FileError(path, f"'frames' must be frames by rows by columns, not {frames.shape}")
+    return frames
+
+
+def as_frame(values: NDArray[Any]) -> Frame:
+    """Take bytes as grey levels, and other numbers as temperatures."""
+    return grey_frame(values) if values.dtype == np.uint8 else degrees_frame(values)
+
+
+class Player:
+    """Plays clips to one counter, with a gap before each."""
+
+    def __init__(self, counter: ThermalCounter) -> None:
+        self._counter = counter
+        self._time = 0.0
+
+    def play(self, frames: Iterable[NDArray[Any]]) -> Iterator[int | FrameError | None]:
+        """Yield each frame's count, why it was dropped, or None if the sensor cannot tell."""
+        self._time += GAP_S
+        for values in frames:
+            self._time += FRAME_S
+            try:
+                yield self._counter.update(as_frame(values), self._time).count()
+            except FrameError as error:
+                yield error
+
+
+def read_runs(path: Path) -> list[Run]:
+    """Return a labelled clip, or a run for each class folder in a folder."""
+    if not path.is_dir():
+        return [_clip_run(path)]
+    folders = [item for item in sorted(path.iterdir()) if item.is_dir() and item.name[0] != "."]
+    if not folders:
+        raise FileError(path, "has no class folders, such as 0, 1 and 2")
+    return [_folder_run(folder) for folder in folders]
+
+
+def _clip_run(path: Path) -> Run:
+    frames, counts = read_frames(path), read_array(path, "count").ravel()
+    if len(counts) not in (1, len(frames)) or not np.isin(counts, range(MAX_COUNT + 1)).all():
+        raise FileError(path, f"'count' must be 0 to {MAX_COUNT}, once or for each frame")
+    checked = [_checked(values, path, f"frame {index}") for index, values in enumerate(frames)]
+    return Run(checked, np.broadcast_to(counts, len(frames)).astype(int).tolist())
+
+
+def _folder_run(folder: Path) -> Run:
+    word = re.match(r"[0-9]+|[a-z]*", folder.name.lower())
+    name = word[0] if word else ""
+    count = int(name) if name.isdigit() else _COUNT_WORDS.get(name)
+    if count is None or count > MAX_COUNT:
+        raise FileError(folder, f"{quoted(folder.name)} does not start with a number of people")
+    paths = [
+        p for p in folder.iterdir() if p.suffix.lower() in PICTURE_SUFFIXES and p.name[0] != "."
+    ]
+    if not paths:
+        raise FileError(folder, f"has no pictures ({', '.join(PICTURE_SUFFIXES)})")
+    # By length first, so that frame 10 comes after frame 9.
+    paths.sort(key=lambda path: (len(path.name), path.name))
+    return Run([_checked(_picture(path), path) for path in paths], [count] * len(paths))
+
+
+def _picture(path: Path) -> NDArray[Any]:
+    try:
+        with Image.open(path) as image:
+            return np.asarray(image if image.mode[0] in "IF" else image.convert("L"))
+    except (OSError, Image.DecompressionBombError):
+        raise FileError(path, "is not a readable picture") from None
+
+
+def _checked(values: NDArray[Any], path: Path, place: str = "") -> Frame:
+    try:
+        return as_frame(values)
+    except FrameError as error:
+        raise FileError(path, error, place) from None
