@@ -1,0 +1,51 @@
+"""The paper's three methods. Each fits a model of a given window to examples."""
+
+from collections.abc import Callable
+from functools import partial
+from importlib.util import find_spec
+
+import numpy as np
+
+from occupancy_ml.air.forecast.trained import ForecastModel, model_rows
+from occupancy_ml.errors import OccupancyError
+from occupancy_ml.inference import Linear, Pipeline
+
+from .examples import Examples
+
+METHODS = ("gru", "lstm", "linear")
+# In levels squared for each example: enough to settle inputs that repeat each other, and no more.
+RIDGE = 1e-3
+
+Fit = Callable[[Examples, int], ForecastModel]
+
+
+def has_torch() -> bool:
+    """Return whether recurrent models can be trained here."""
+    return find_spec("torch") is not None
+
+
+def method(name: str) -> Fit:
+    """Return the function that fits one of `METHODS`."""
+    if name == "linear":
+        return fit_linear
+    if not has_torch():
+        raise OccupancyError(
+            f"training the {name.upper()} needs PyTorch: install occupancy-ml[torch], "
+            "or use --method linear"
+        )
+    from .networks import fit_network  # noqa: PLC0415 - PyTorch is optional
+
+    return partial(fit_network, name)
+
+
+def fit_linear(examples: Examples, window_min: int) -> ForecastModel:
+    """Fit least squares on all readings in the window."""
+    examples = examples.thinned()
+    rows = model_rows(examples.windows(window_min), sequences=False)
+    changes = examples.changes().reshape(len(rows), -1)
+    mean = rows.mean(axis=0)
+    rows = rows - mean
+    products = rows.T @ rows + RIDGE * len(rows) * np.eye(len(mean))
+    weights = np.linalg.solve(products, rows.T @ changes)
+    layer = Linear(weights, changes.mean(axis=0) - mean @ weights)
+    return ForecastModel(examples.quantities, window_min, Pipeline(len(mean), [layer]))
