@@ -32,6 +32,7 @@ SURE = 3.5
 # How long an event in a room shows by itself. In a home, a door may follow at once.
 SHOWS_S = {Quantity.MOTION: 240.0, Quantity.PRESENCE: 30.0}
 SHOWS_BRIEFLY_S = 30.0
+COUNTER_LAG_S = 10.0
 # Lamps count for this long after the last motion.
 STIR_H = 0.75
 # The say of on/off sensors in the usual hours, beside a CO2 sensor's 1.
@@ -182,8 +183,10 @@ class Estimator(Saved):
             return Finding(sure, Reason.TRACKER)
         trigger = movement.holder(now)
         if trigger is None and (last := movement.triggers.get(movement.stirred_by or "")):
-            brief = self._is_home or counted == 0 or last.quantity not in SHOWS_S
+            brief = self._is_home or last.quantity not in SHOWS_S
             shows_s = SHOWS_BRIEFLY_S if brief else SHOWS_S[last.quantity]
+            if counted == 0:  # a counter that has since gone to 0 knows better
+                shows_s = movement.event_at + COUNTER_LAG_S - movement.stirred_at
             if now - movement.stirred_at < shows_s and movement.stirred_at >= movement.door_at:
                 trigger = last
         if trigger:

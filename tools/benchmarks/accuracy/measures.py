@@ -1,0 +1,93 @@
+"""How estimates are compared with the truth."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime, tzinfo
+from operator import attrgetter
+
+import numpy as np
+from numpy.typing import NDArray
+
+from occupancy_ml.estimate import Estimate
+
+Floats = NDArray[np.float64]
+Scores = dict[str, float]
+
+MEASURES = ("presence", "count", "flips", "ghost", "cold", "waste", "ece", "covered", "width")
+WORKING_HOURS = range(8, 18)
+CALIBRATION_BINS = 10
+
+_figures = attrgetter("occupied", "in_use", "probability", "count", "count_low", "count_high")
+
+
+@dataclass(frozen=True, slots=True)
+class Truth:
+    """What was so at each time. A recording may have either column alone."""
+
+    times: Floats
+    time_zone: tzinfo
+    occupied: Floats | None
+    count: Floats | None
+
+    def between(self, start: float, end: float) -> "Truth":
+        """Return a part of it."""
+        kept = (self.times >= start) & (self.times < end)
+        occupied, count = (None if c is None else c[kept] for c in (self.occupied, self.count))
+        return Truth(self.times[kept], self.time_zone, occupied, count)
+
+
+def as_table(estimates: Iterable[Estimate]) -> Floats:
+    """Return a row of figures for each estimate, with NaN for unknown."""
+    return np.array([_figures(estimate) for estimate in estimates], dtype=float)
+
+
+def score(truth: Truth, times: Floats, table: Floats) -> Scores:
+    """Return each measure that applies, judging the latest estimate at or before each truth."""
+    rows = np.searchsorted(times, truth.times, side="right") - 1
+    said = np.where(rows[:, None] >= 0, table[rows], np.nan)
+    scores: Scores = {}
+    if truth.occupied is not None and len(set(truth.occupied)) == 2:
+        scores |= _presence(truth, truth.occupied == 1, said)
+    if truth.count is not None and truth.count.any():
+        scores |= _count(truth.count, said)
+    return scores
+
+
+def _presence(truth: Truth, there: NDArray[np.bool_], said: Floats) -> Scores:
+    occupied = said[:, 0]
+    known = ~np.isnan(occupied)
+    heating = said[:, 1] != 0  # on unknown, control hands back
+    belief = np.nan_to_num(said[:, 2], nan=0.5)
+    bins = np.minimum(belief * CALIBRATION_BINS, CALIBRATION_BINS - 1).astype(int)
+    wrong = occupied != there
+    scores = {
+        "presence": (wrong[there].mean() + wrong[~there].mean()) / 2,
+        "flips": np.count_nonzero(np.diff(occupied[known])) / np.count_nonzero(np.diff(there)),
+        "cold": 1 - heating[there].mean(),
+        "waste": heating[~there].mean(),
+        "ece": np.abs(np.bincount(bins, belief - there)).sum() / len(there),
+    }
+    if (idle := _idle_working_hours(truth, there) & known).any():
+        scores["ghost"] = occupied[idle].mean()
+    return scores
+
+
+def _idle_working_hours(truth: Truth, there: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Return which times lie in the working hours of a weekday on which nobody came."""
+    local = [datetime.fromtimestamp(time, truth.time_zone) for time in truth.times]
+    used = {moment.date() for moment, anyone in zip(local, there, strict=True) if anyone}
+    return np.array(
+        [t.weekday() < 5 and t.hour in WORKING_HOURS and t.date() not in used for t in local]
+    )
+
+
+def _count(people: Floats, said: Floats) -> Scores:
+    count, low, high = said[:, 3:].T
+    busy = people > 0
+    scores = {
+        "count": np.abs(np.nan_to_num(count) - people).sum() / people.sum(),
+        "covered": ((low <= people) & (people <= high))[busy].mean(),
+    }
+    if (ranged := busy & ~np.isnan(high)).any():
+        scores["width"] = (high - low)[ranged].mean() / people[busy].mean()
+    return scores

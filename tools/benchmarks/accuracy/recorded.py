@@ -1,0 +1,115 @@
+"""Scores one real recording, as it is and altered."""
+
+import tomllib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from datetime import datetime
+from math import inf
+from pathlib import Path
+from random import Random
+
+import numpy as np
+
+from occupancy_ml.config import ZoneConfig, ZoneKind
+from occupancy_ml.observations import Correction, Observation
+from occupancy_ml.quantities import Quantity
+
+from ...recording import Row, ZoneFile, read_labels, read_recording, read_zone_file
+from ...replay import replay
+from .measures import Floats, Scores, Truth, as_table, score
+
+DAY_S = 86_400
+SHIFTS_S = {"moved by 6 hours": DAY_S / 4, "moved by 3 days": 3 * DAY_S}
+SPARSE_S = 600
+DOOR_LOSS = 0.2
+# They only describe the surroundings, so are no sensor of people to drop.
+NOT_DROPPED = {Quantity.OUTDOOR_CO2, Quantity.PM25}
+
+
+def score_set(folder: Path) -> dict[str, Scores]:
+    """Return a set's scores in each trial."""
+    zone = read_zone_file(folder / "zone.toml")
+    recording = read_recording(folder / "recording.csv", zone)
+    config, rows = recording.config, list(recording.rows)
+    times = np.array([row.time for row in rows])
+    whole = _read_truth(folder / "truth.csv", zone)
+    score_from = tomllib.loads((folder / "zone.toml").read_text())["score_from"]
+    truth = whole.between(datetime.fromisoformat(score_from).timestamp(), inf)
+
+    plain = _run(config, rows)
+    corrected = _run(config, rows, read_labels(folder / "labels-20.csv", zone))
+    trials = {
+        "no labels": score(truth, times, plain),
+        "20 corrections": score(truth, times, corrected),
+        "first day": score(whole.between(times[0], times[0] + DAY_S), times, plain),
+    }
+    for name, altered_config, altered_rows in _alterations(config, rows):
+        trials[name] = score(truth, times, _run(altered_config, altered_rows))
+    return trials
+
+
+def _read_truth(path: Path, zone: ZoneFile) -> Truth:
+    labels = read_labels(path, zone)
+    with path.open() as file:
+        columns = file.readline().strip().split(",")
+    occupied = np.array([label.occupied for label in labels], dtype=float)
+    count = np.array([label.count for label in labels], dtype=float)
+    return Truth(
+        np.array([label.time for label in labels]),
+        zone.config.time_zone,
+        occupied if "occupied" in columns else None,
+        count if "count" in columns else None,
+    )
+
+
+def _run(config: ZoneConfig, rows: Iterable[Row], labels: Iterable[Correction] = ()) -> Floats:
+    return as_table(step.estimate for step in replay(config, rows, labels))
+
+
+def _alterations(
+    config: ZoneConfig, rows: Sequence[Row]
+) -> Iterator[tuple[str, ZoneConfig, Iterable[Row]]]:
+    """Yield altered copies, each with a row for every row of the original."""
+    for name, shift_s in SHIFTS_S.items():
+        yield name, config, _shifted(rows, shift_s)
+    if config.kind is ZoneKind.HOME:
+        yield "a fifth of door events lost", config, _with_lossy_doors(config, rows)
+    else:
+        yield "size unknown", replace(config, area_m2=None, volume_m3=None, capacity=None), rows
+        yield "a reading every 10 minutes", config, _sparse(config, rows)
+    quantities = {source.quantity for source in config.sources}
+    for quantity in sorted(quantities - NOT_DROPPED) if len(quantities) > 1 else ():
+        kept = tuple(source for source in config.sources if source.quantity is not quantity)
+        keys = {source.key for source in kept}
+        fewer = (Row(r.time, tuple(o for o in r.observations if o.source in keys)) for r in rows)
+        yield f"without {quantity}", replace(config, sources=kept), fewer
+
+
+def _shifted(rows: Iterable[Row], shift_s: float) -> Iterator[Row]:
+    for row in rows:
+        time = row.time + shift_s
+        yield Row(time, tuple(Observation(time, o.source, o.value) for o in row.observations))
+
+
+def _sparse(config: ZoneConfig, rows: Iterable[Row]) -> Iterator[Row]:
+    """Keep one numeric reading in each span. On/off sensors report when they change."""
+    spans = {source.key: -inf for source in config.sources if source.periodic}
+    for row in rows:
+        span = row.time // SPARSE_S
+        kept = tuple(o for o in row.observations if spans.get(o.source) != span)
+        spans |= {o.source: span for o in kept if o.source in spans}
+        yield Row(row.time, kept)
+
+
+def _with_lossy_doors(config: ZoneConfig, rows: Iterable[Row]) -> Iterator[Row]:
+    """Lose openings at random, each with its closing."""
+    random = Random(0)
+    was_open = {s.key: False for s in config.sources if s.quantity is Quantity.DOOR}
+    lost: dict[str, bool] = {}
+    for row in rows:
+        for door in (o for o in row.observations if o.source in was_open):
+            if door.value and not was_open[door.source]:
+                lost[door.source] = random.random() < DOOR_LOSS
+            was_open[door.source] = bool(door.value)
+        kept = tuple(o for o in row.observations if not (o.value and lost.get(o.source)))
+        yield Row(row.time, kept)
