@@ -53,7 +53,7 @@ async def home(broker, bare_home):
 
 
 @pytest.fixture
-async def page(bare_home):
+async def page(bare_home, tmp_path):
     """Open a browser that is logged in."""
     if (chromium := shutil.which("chromium") or shutil.which("chromium-browser")) is None:
         pytest.skip("Chromium is not installed")
@@ -75,4 +75,5 @@ async def page(bare_home):
         )
         await page.add_init_script(f"localStorage.hassTokens = {json.dumps(json.dumps(tokens))}")
         yield page
+        await page.screenshot(path=tmp_path / "last.png")
         await browser.close()

@@ -14,7 +14,7 @@ async def test_a_building_and_a_zone_with_an_e_nose_are_added_in_the_ui(
     home, broker, page, tmp_path
 ):
     async def screen(text):
-        await page.get_by_text(text).first.wait_for()
+        await page.get_by_text(text).filter(visible=True).first.wait_for()
         await page.wait_for_timeout(700)
         folder = Path(os.environ.get("SCREENSHOTS", tmp_path))
         await page.screenshot(path=folder / f"setup-{text.replace(' ', '-')}.png")
@@ -27,16 +27,18 @@ async def test_a_building_and_a_zone_with_an_e_nose_are_added_in_the_ui(
     await press("OK")
     await screen("People who live here")
     await press("Submit")
-    await page.get_by_role("button", name="finish").click()
 
     await screen("Pick an area")
     await page.locator("ha-area-picker").click()
     await page.locator("ha-picker-combo-box").get_by_text("Study").click()
     await press("Next")
+    await screen("Study PIR")
+    await page.locator("ha-selector-object ha-icon-button").first.click()
     await screen("Motion (PIR)")
+    await press("Cancel")
 
     await page.get_by_text("MQTT device").click()
-    await page.get_by_label("Topic to listen to").fill("tele/+/SENSOR")
+    await page.get_by_role("textbox", name="Topic to listen to").fill("tele/+/SENSOR")
     await press("Submit")
     await screen("Listening to")
     async with publishing(broker, E_NOSE, tasmota(450)):

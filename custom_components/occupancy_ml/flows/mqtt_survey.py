@@ -23,7 +23,7 @@ from ..core.quantities import Quantity
 from ..core.units import units_of
 from ..sources.mqtt import payload_of
 from . import InvalidInputError
-from .selectors import ROLE
+from .selectors import role_choice
 
 CONF_FIELD = "field"
 CONF_FIELDS = "fields"
@@ -109,7 +109,7 @@ class MqttSurvey:
                 "description_field": CONF_ROLE,
                 "fields": {
                     CONF_FIELD: {"required": True, "selector": field},
-                    CONF_ROLE: {"required": True, "selector": ROLE},
+                    CONF_ROLE: {"required": True, "selector": role_choice(self._hass)},
                     CONF_UNIT: {"selector": _UNIT},
                     CONF_OWN_ENTITY: {"selector": BooleanSelector(), "default": True},
                 },

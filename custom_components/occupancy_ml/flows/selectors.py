@@ -4,15 +4,19 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from homeassistant.const import WEEKDAYS
+from homeassistant.core import HomeAssistant
 from homeassistant.helpers.selector import (
     NumberSelector,
     NumberSelectorConfig,
     NumberSelectorMode,
+    SelectOptionDict,
     SelectSelector,
     SelectSelectorConfig,
     SelectSelectorMode,
 )
+from homeassistant.helpers.translation import async_get_cached_translations
 
+from ..const import DOMAIN
 from ..core.quantities import Quantity
 from . import InvalidInputError
 
@@ -43,5 +47,15 @@ def require_span(answers: Mapping[str, Any], start: str, end: str) -> None:
         raise InvalidInputError("incomplete_hours")
 
 
-ROLE = choice("role", Quantity)
+def role_choice(hass: HomeAssistant) -> SelectSelector:
+    """Return the list of roles. In an object selector's row, the frontend translates none."""
+    words = async_get_cached_translations(hass, hass.config.language, "selector", DOMAIN)
+    prefix = f"component.{DOMAIN}.selector.role.options."
+    options = [
+        SelectOptionDict(value=role.value, label=words.get(prefix + role, role))
+        for role in Quantity
+    ]
+    return SelectSelector(SelectSelectorConfig(options=options, mode=SelectSelectorMode.DROPDOWN))
+
+
 DAYS = choice("weekday", WEEKDAYS, many=True)

@@ -50,7 +50,7 @@ from ..sources.states import unit_fits, unit_of
 from . import InvalidInputError
 from .control_form import control_answers, control_data, control_fields
 from .proposals import async_role_of
-from .selectors import DAYS, ROLE, choice, number, require_span
+from .selectors import DAYS, choice, number, require_span, role_choice
 
 CONF_FLOOR_AREA = "floor_area"
 CONF_TOPICS = "topics"
@@ -91,7 +91,7 @@ def zone_schema(hass: HomeAssistant, topics: list[str]) -> probatio.Schema:
                     "description_field": CONF_ROLE,
                     "fields": {
                         CONF_ENTITY_ID: {"required": True, "selector": EntitySelector()},
-                        CONF_ROLE: {"selector": ROLE},
+                        CONF_ROLE: {"selector": role_choice(hass)},
                     },
                 }
             ),
