@@ -1,0 +1,1 @@
+"""SLEEPIR nodes: their Bluetooth protocol, and detectors of people who keep still."""

@@ -1,0 +1,1 @@
+"""Detectors of people who keep still: ours, and those of the SLEEPIR paper."""

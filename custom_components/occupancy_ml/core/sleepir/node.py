@@ -1,0 +1,93 @@
+"""One node, from the bytes that it sends to what its entities show."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ..occupancy.saved import NEVER
+from .advertisement import BTHOME_UUID, Report
+from .cycle import Cycle
+from .detectors.adaptive import AdaptiveDetector
+from .detectors.base import Detector
+from .receiver import Receiver
+from .shutter import CYCLE_LIMITS_S
+from .waveform import Waveform
+
+# A node reports every 2 s, but a busy proxy passes on only a part of what it hears.
+SILENT_AFTER_S = 180.0
+# A verdict outlasts two lost cycles of the longest kind.
+VERDICT_KEPT_S = 3.0 * CYCLE_LIMITS_S[1]
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    """What a node that is not silent says."""
+
+    report: Report
+    presence: bool | None
+    """Whether anyone is there, moving or still. None is unknown."""
+
+
+class Node:
+    """Joins a receiver to a detector."""
+
+    def __init__(self, address: str, key: bytes | None, detector: Detector | None = None) -> None:
+        self.receiver = Receiver(address, key)
+        self.detector = detector or AdaptiveDetector()
+        self._report: Report | None = None
+        self._heard_time = self._verdict_time = NEVER
+        self._verdict: bool | None = None
+        self._has_moved = False
+
+    def hear(self, time: float, service_data: Mapping[str, bytes]) -> bool:
+        """Take an advertisement's service data, by UUID. Return whether it held a new report."""
+        report = self.receiver.accept(time, service_data.get(BTHOME_UUID, b""))
+        if report is None:
+            return False
+        before, self._report, self._heard_time = self._report, report, time
+        if before and _cycle_of(before) == _cycle_of(report):
+            # If the next cycle's reports are all lost, its motion must not be.
+            self._has_moved |= report.motion and not before.motion
+        elif not report.vpp_mv:
+            self._has_moved |= report.motion
+        elif not self.detector.needs_waveforms:
+            self._detect(time, report)
+        return True
+
+    def hear_waveform(self, time: float, waveform: Waveform) -> None:
+        """Take a streamed cycle."""
+        if self.detector.needs_waveforms:
+            self._detect(time, waveform.report, waveform)
+
+    def _detect(self, time: float, report: Report, waveform: Waveform | None = None) -> None:
+        motion, self._has_moved = report.motion or self._has_moved, False
+        samples_mv = waveform.samples_mv if waveform else None
+        cycle = Cycle(
+            time, report.vpp_mv, report.temperature_c, motion, report.revision, samples_mv
+        )
+        self._verdict, self._verdict_time = self.detector.update(cycle), time
+
+    def status(self, time: float) -> Status | None:
+        """Return what the node says, or None if it is silent."""
+        if not self._report or time - self._heard_time > SILENT_AFTER_S:
+            return None
+        is_current = self._report.vpp_mv and time - self._verdict_time <= VERDICT_KEPT_S
+        return Status(self._report, self._report.motion or (self._verdict if is_current else None))
+
+    def to_state(self, *, is_final: bool = False) -> dict[str, Any]:
+        """Return plain JSON. Save it when `receiver.is_save_due`, and a final one on unloading."""
+        return {
+            "receiver": self.receiver.to_state(is_final=is_final),
+            "detector": self.detector.NAME,
+            "detector_state": self.detector.to_state(),
+        }
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        """Take up a saved state. Another kind of detector starts afresh."""
+        self.receiver.restore(state["receiver"])
+        if state["detector"] == self.detector.NAME:
+            self.detector.restore(state["detector_state"])
+
+
+def _cycle_of(report: Report) -> object:
+    return report.revision, report.cycle, report.vpp_mv

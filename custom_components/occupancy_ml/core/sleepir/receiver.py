@@ -1,0 +1,81 @@
+"""Lets through only the reports that are genuine and new."""
+
+from collections.abc import Mapping
+from hashlib import sha256
+from typing import Any
+
+from .advertisement import AuthenticationError, ProtocolError, Report, ReportCodec
+
+# A node counts about every 2 s. Saving a counter this far ahead of the latest means that nothing
+# accepted before a crash is accepted after it, at the price of up to 6 minutes' deafness.
+RESERVED_COUNTS = 180
+# Leaves a minute for a save to reach the disk.
+SAVE_WITHIN_COUNTS = 30
+# A forger can spoil any packet but not silence the node. So the key is wrong only if so many
+# packets have failed, for so long, with no genuine one among them.
+WRONG_KEY_PACKETS = 20
+WRONG_KEY_S = 120.0
+# Failures further apart than this are strays, not a node that keeps talking.
+STRAY_AFTER_S = 300.0
+
+
+class Receiver:
+    """Checks one node's reports. Without a key it can only drop malformed ones."""
+
+    def __init__(self, address: str, key: bytes | None) -> None:
+        self._codec = ReportCodec(address, key)
+        self._key_id = sha256(key).hexdigest()[:8] if key else None
+        self._counter = self._saved_counter = -1
+        self._has_counted = False
+        self._latest = b""
+        self._failures = 0
+        self._first_failure = self._last_failure = 0.0
+
+    def accept(self, time: float, data: bytes) -> Report | None:
+        """Return the report in some BTHome service data, or None if it is to be ignored."""
+        # Home Assistant hands over the last report again with each identity.
+        if self._key_id and data == self._latest:
+            return None
+        self._latest = data
+        try:
+            report, counter = self._codec.decode(data)
+        except AuthenticationError:
+            self._note_failure(time)
+            return None
+        except ProtocolError:
+            return None
+        if counter is not None:
+            if counter <= self._counter:
+                return None
+            self._counter, self._has_counted = counter, True
+        self._failures = 0
+        return report
+
+    def _note_failure(self, time: float) -> None:
+        if not self._failures or time - self._last_failure > STRAY_AFTER_S:
+            self._failures, self._first_failure = 0, time
+        self._failures += 1
+        self._last_failure = time
+
+    @property
+    def has_wrong_key(self) -> bool:
+        """Whether the node keeps talking, and nothing that it says fits our key."""
+        failing_s = self._last_failure - self._first_failure
+        return self._failures >= WRONG_KEY_PACKETS and failing_s >= WRONG_KEY_S
+
+    @property
+    def is_save_due(self) -> bool:
+        """Whether the counter is about to pass the one last given out by `to_state`."""
+        return self._has_counted and self._counter + SAVE_WITHIN_COUNTS > self._saved_counter
+
+    def to_state(self, *, is_final: bool) -> dict[str, Any]:
+        """Return plain data. A final state is exact, so accept nothing after it."""
+        # Reserves must not pile up over several crashes in a row.
+        reserve = RESERVED_COUNTS if self._has_counted and not is_final else 0
+        self._saved_counter = self._counter + reserve
+        return {"key_id": self._key_id, "counter": self._saved_counter}
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        """Take up a saved counter, unless it belongs to another key."""
+        if state["key_id"] == self._key_id:
+            self._counter = self._saved_counter = state["counter"]

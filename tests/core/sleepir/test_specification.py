@@ -1,0 +1,68 @@
+"""The byte examples of docs/sleepir-protocol.md."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from cryptography.hazmat.primitives.ciphers.aead import AESCCM
+
+from occupancy_ml.sleepir.advertisement import SERVICE_UUID, Identity, Report, ReportCodec
+from occupancy_ml.sleepir.session import Message, Session
+from occupancy_ml.sleepir.shutter import Shutter
+from occupancy_ml.sleepir.waveform import Reassembler, Waveform
+from occupancy_ml_tools.simulation.sleepir.node import SimulatedNode
+
+PAGE = (Path(__file__).parents[3] / "docs" / "sleepir-protocol.md").read_text(encoding="utf-8")
+BYTES = {
+    name: bytes.fromhex(digits)
+    for name, digits in re.findall(r"^(\w+(?: \w+)?)  +([0-9a-f ]+)$", PAGE, re.MULTILINE)
+}
+ADDRESS = "C0:5E:E9:00:00:01"
+REPORT = Report(87, 21.5, 0, 5, (512, 498), True)
+SETTINGS = Shutter(60, 3000, 80)
+
+
+def session():
+    return Session(BYTES["key"], BYTES["client random"], BYTES["node random"])
+
+
+@pytest.mark.parametrize(
+    ("name", "key", "counter"),
+    [("plain report", None, None), ("sealed report", BYTES["key"], 1000)],
+)
+def test_reports_match(name, key, counter):
+    codec = ReportCodec(ADDRESS, key)
+    assert codec.encode(REPORT, 1000) == BYTES[name]
+    assert codec.decode(BYTES[name]) == (REPORT, counter)
+
+
+def test_identity_matches():
+    assert SERVICE_UUID in PAGE
+    assert Identity.from_bytes(BYTES["identity"]) == Identity(True, (1, 0, 0))
+    node, sent = SimulatedNode(ADDRESS, BYTES["key"]), []
+    node.on_advertisement = sent.append
+    node.identify()
+    node.run_cycle()
+    assert sent[0] == BYTES["identity packet"]
+    assert len(sent[1]) == 31
+
+
+def test_settings_match():
+    assert session().seal_shutter(SETTINGS) == BYTES["settings write"]
+    assert session().open_shutter(BYTES["settings read"]) == SETTINGS
+    assert session().seal(Message.START_WAVEFORMS) == BYTES["start waveforms"]
+
+
+def test_the_words_alone_open_a_sealed_message():
+    sequence, body = BYTES["settings write"][:4], BYTES["settings write"][4:]
+    nonce = b"\x01" + sequence + bytes(8)
+    assert AESCCM(BYTES["session key"], 8).decrypt(nonce, body, None) == BYTES["settings"]
+
+
+def test_waveform_matches():
+    samples = np.array([[2351, 1839], [2344, 1846]], np.float32)
+    pieces = [BYTES[f"piece {index}"] for index in range(3)]
+    assert Waveform(REPORT, samples).notifications(session(), 20) == pieces
+    *_, waveform = map(Reassembler(session()).add, pieces)
+    assert (waveform.report, waveform.samples_mv.tolist()) == (REPORT, samples.tolist())

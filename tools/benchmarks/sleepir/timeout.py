@@ -1,0 +1,28 @@
+"""What people have today: a PIR with a timeout."""
+
+from occupancy_ml.occupancy.saved import NEVER
+from occupancy_ml.sleepir.cycle import Cycle
+from occupancy_ml.sleepir.detectors.adaptive import AdaptiveDetector
+from occupancy_ml.sleepir.detectors.base import Detector
+from occupancy_ml.sleepir.detectors.state_switch import StateSwitchDetector
+
+TIMEOUTS_MIN = (5, 15, 30, 60)
+
+
+class TimeoutDetector(Detector):
+    """Occupied for some minutes after each motion."""
+
+    def __init__(self, minutes: int) -> None:
+        self._timeout_s, self._motion_time = minutes * 60, NEVER
+
+    def update(self, cycle: Cycle) -> bool:
+        """Say whether there was motion lately."""
+        if cycle.motion:
+            self._motion_time = cycle.time
+        return cycle.time - self._motion_time <= self._timeout_s
+
+
+def untrained_detectors() -> dict[str, Detector]:
+    """Return a fresh one of each detector that has no weights."""
+    timeouts = {f"pir_{minutes}_min": TimeoutDetector(minutes) for minutes in TIMEOUTS_MIN}
+    return {"adaptive": AdaptiveDetector(), "state_switch": StateSwitchDetector(), **timeouts}

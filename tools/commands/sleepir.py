@@ -1,0 +1,76 @@
+"""Fit a still-person detector to a SLEEPIR node's recording."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from occupancy_ml.inference import dump
+from occupancy_ml.sleepir.cycle import Cycle
+from occupancy_ml.sleepir.detectors import catalogue
+from occupancy_ml.sleepir.detectors.adaptive import AdaptiveDetector
+from occupancy_ml.sleepir.detectors.base import MAX_GAP_S
+from occupancy_ml.sleepir.detectors.network import STEPS, Inputs, NetworkDetector
+
+from ..output import check_distinct, whole_file
+from ..recording import FileError, read_labels, read_zone_file
+from ..training.sleepir.networks import NETWORKS, fit
+from ..training.sleepir.recording import read_cycles
+from ..training.sleepir.scoring import answers
+
+# The rest of the recording is kept back, to score the result.
+TRAINED_SHARE = 0.75
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    """Declare the command's arguments."""
+    add = parser.add_argument
+    add("recording", type=Path, help="a CSV file with a row for each of the node's cycles")
+    add("--zone", type=Path, required=True, metavar="ZONE.toml", help="the zone's settings")
+    add(
+        "--labels", type=Path, required=True, metavar="LABELS.csv", help="each holds until the next"
+    )
+    add("--detector", choices=catalogue.NETWORKS, default="base_lstm", help="default: base_lstm")
+    add("--out", type=Path, required=True, metavar="FILE", help="where to write the model")
+
+
+def run(arguments: Namespace) -> Sequence[str]:
+    """Train on the earlier part, and return scores on the later part."""
+    check_distinct([arguments.out], [arguments.recording, arguments.zone, arguments.labels])
+    network = NETWORKS[arguments.detector]
+    cycles, occupied = _labelled(arguments)
+    if network.inputs is Inputs.STATISTICS and cycles[0].samples_mv is None:
+        raise FileError(arguments.recording, f"{arguments.detector} needs samples: s0, s1, ...")
+    split = int(TRAINED_SHARE * len(cycles))
+    with whole_file(arguments.out) as path:
+        model = fit(network, _unbroken(cycles[:split], occupied[:split]))
+        path.write_bytes(dump(model))
+    trained = answers(NetworkDetector(model), cycles[split - STEPS :])[STEPS:]
+    default = answers(AdaptiveDetector(), cycles)[split:]
+    note = (
+        f"trained on {split} cycles; on the {len(trained)} after them it is right "
+        f"{np.mean(trained == occupied[split:]):.1%} of the time, and the default detector "
+        f"{np.mean(default == occupied[split:]):.1%}"
+    )
+    return [note]
+
+
+def _labelled(arguments: Namespace) -> tuple[list[Cycle], NDArray[np.bool_]]:
+    zone = read_zone_file(arguments.zone)
+    cycles, labels = read_cycles(arguments.recording, zone), read_labels(arguments.labels, zone)
+    if not labels or labels[0].time > cycles[-1].time:
+        raise FileError(arguments.labels, "has no label before the recording's end")
+    cycles = [cycle for cycle in cycles if cycle.time >= labels[0].time]
+    after = np.searchsorted([label.time for label in labels], [c.time for c in cycles], "right")
+    return cycles, np.array([label.occupied for label in labels])[after - 1]
+
+
+def _unbroken(
+    cycles: list[Cycle], occupied: NDArray[np.bool_]
+) -> Iterator[tuple[list[Cycle], NDArray[np.bool_]]]:
+    gaps = np.flatnonzero(np.diff([cycle.time for cycle in cycles]) > MAX_GAP_S) + 1
+    for start, end in pairwise([0, *gaps, len(cycles)]):
+        yield cycles[start:end], occupied[start:end]

@@ -1,0 +1,1 @@
+"""A simulated SLEEPIR node: its optics, its room, its firmware, and a proxy that hears it."""

@@ -1,0 +1,1 @@
+"""Training of the SLEEPIR paper's detectors."""

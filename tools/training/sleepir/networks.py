@@ -1,0 +1,81 @@
+"""The paper's networks, and how each is fitted."""
+
+import warnings
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from importlib.util import find_spec
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.neural_network import MLPClassifier
+
+from occupancy_ml.errors import OccupancyError
+from occupancy_ml.inference import Array, Layer, Model, Pipeline, Standardise
+from occupancy_ml.sleepir.cycle import Cycle
+from occupancy_ml.sleepir.detectors.network import PIPELINE, STEPS, TASK, Inputs
+
+from ..export import layers
+
+DENSE_UNITS = 128
+# The paper's. The MLP stops sooner if it has ceased to improve.
+EPOCHS = 50
+# Neighbouring cycles are near copies, so the MLP needs only so many.
+MAX_MLP_ROWS = 40_000
+SEED = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Network:
+    """What a network reads, and its stack of recurrent layers if it has one."""
+
+    inputs: Inputs
+    cell: str = "lstm"
+    depth: int = 2
+
+
+NETWORKS = {
+    "mlp": Network(Inputs.STATISTICS, depth=0),
+    "base_lstm": Network(Inputs.REPORT),
+    "stat_lstm": Network(Inputs.STATISTICS),
+    "stat_rnn": Network(Inputs.STATISTICS, "rnn"),
+    "stat_gru": Network(Inputs.STATISTICS, "gru"),
+    "stat_lstm_1": Network(Inputs.STATISTICS, depth=1),
+    "stat_lstm_3": Network(Inputs.STATISTICS, depth=3),
+}
+
+
+def fit(network: Network, runs: Iterable[tuple[Sequence[Cycle], NDArray[np.bool_]]]) -> Model:
+    """Fit a network to unbroken runs of cycles, each with whether anyone was there."""
+    if network.depth and not find_spec("torch"):
+        raise OccupancyError("an LSTM is trained with PyTorch: pip install 'occupancy-ml[torch]'")
+    inputs, truths, samples = [], [], None
+    for cycles, occupied in runs:
+        if len(cycles) >= STEPS:
+            inputs.append(network.inputs.rows(cycles))
+            truths.append(occupied)
+            samples = None if cycles[0].samples_mv is None else cycles[0].samples_mv.shape[-1]
+    if len({bool(label) for truth in truths for label in np.unique(truth)}) < 2:
+        raise OccupancyError(
+            f"training needs both occupied and empty cycles, in runs of {STEPS} or more"
+        )
+    # The paper scales to [0, 1]. Movements set that range and squash the signal, so we standardise.
+    rows = np.concatenate(inputs)
+    scaling = Standardise(rows.mean(axis=0), np.where(np.ptp(rows, axis=0), rows.std(axis=0), 1))
+    scaled = [scaling(each) for each in inputs]
+    if network.depth:
+        from .recurrent import fit_recurrent  # noqa: PLC0415 - only it needs PyTorch
+
+        stack = fit_recurrent(network, scaled, truths)
+    else:
+        stack = _fit_mlp(np.concatenate(scaled), np.concatenate(truths))
+    pipeline = Pipeline(rows.shape[1], [scaling, *stack])
+    return Model(TASK, {PIPELINE: pipeline}, {"inputs": network.inputs.value, "samples": samples})
+
+
+def _fit_mlp(rows: Array, occupied: NDArray[np.bool_]) -> list[Layer]:
+    stride = len(rows) // MAX_MLP_ROWS + 1
+    classifier = MLPClassifier((DENSE_UNITS,), max_iter=EPOCHS, random_state=SEED)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)  # the epochs are fixed on purpose
+        return layers(classifier.fit(rows[::stride], occupied[::stride]))

@@ -1,0 +1,57 @@
+"""Fits a stack of recurrent layers and a dense one, with PyTorch."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from occupancy_ml.inference import Array, Layer
+from occupancy_ml.sleepir.detectors.network import STEPS
+
+from ..export_torch import torch_layers
+from .networks import DENSE_UNITS, EPOCHS, SEED, Network
+
+# The paper gives no width. This one keeps a weight file near 80 kB.
+UNITS = 32
+BATCH_WINDOWS = 32
+LEARNING_RATE = 0.002
+# An epoch draws as many windows as would tile the data, but never fewer batches than this.
+MIN_BATCHES = 10
+# The loss is taken at each of a window's last steps, which teaches more for the same work.
+SCORED_STEPS = 30
+MAX_GRADIENT = 1.0
+
+
+def fit_recurrent(
+    network: Network, runs: Sequence[Array], truths: Sequence[NDArray[np.bool_]]
+) -> list[Layer]:
+    """Train with Adam on binary cross-entropy, and return the layers."""
+    torch.manual_seed(SEED)
+    rows = torch.tensor(np.concatenate(runs), dtype=torch.float32)
+    occupied = torch.tensor(np.concatenate(truths), dtype=torch.float32)
+    # No window spans two runs.
+    starts = torch.tensor(np.concatenate([np.arange(len(run)) <= len(run) - STEPS for run in runs]))
+    starts = starts.nonzero()
+    stack = getattr(torch.nn, network.cell.upper())(
+        rows.shape[1], UNITS, network.depth, batch_first=True
+    )
+    head = torch.nn.Sequential(
+        torch.nn.Linear(UNITS, DENSE_UNITS), torch.nn.ReLU(), torch.nn.Linear(DENSE_UNITS, 1)
+    )
+    parameters = [*stack.parameters(), *head.parameters()]
+    optimiser = torch.optim.Adam(parameters, LEARNING_RATE)
+    batches = EPOCHS * max(len(rows) // (STEPS * BATCH_WINDOWS), MIN_BATCHES)
+    schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, batches)
+    for _ in range(batches):
+        windows = starts[torch.randint(len(starts), (BATCH_WINDOWS,))] + torch.arange(STEPS)
+        states, _ = stack(rows[windows])
+        loss = torch.nn.functional.binary_cross_entropy_with_logits(
+            head(states[:, -SCORED_STEPS:])[..., 0], occupied[windows[:, -SCORED_STEPS:]]
+        )
+        optimiser.zero_grad()
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(parameters, MAX_GRADIENT)
+        optimiser.step()
+        schedule.step()
+    return torch_layers(stack, head, torch.nn.Sigmoid())
