@@ -4,7 +4,10 @@ from homeassistant.const import Platform
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.typing import ConfigType
+from homeassistant.setup import async_when_setup
 
+from .bacnet.downloads import DownloadView
+from .bacnet.hub import BACNET, Bacnet, async_remove_bacnet
 from .building import Building, BuildingEntry, async_remove_building
 from .const import DOMAIN
 from .outputs.devices import DEVICES, Devices
@@ -25,7 +28,12 @@ async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
     hass.data[DEVICES] = devices = Devices(hass)
     await devices.async_load()
     async_setup_services(hass)
+    async_when_setup(hass, "http", _async_serve_downloads)
     return True
+
+
+async def _async_serve_downloads(hass: HomeAssistant, _component: str) -> None:
+    hass.http.register_view(DownloadView())
 
 
 async def async_setup_entry(hass: HomeAssistant, entry: BuildingEntry) -> bool:
@@ -33,6 +41,8 @@ async def async_setup_entry(hass: HomeAssistant, entry: BuildingEntry) -> bool:
     entry.runtime_data = building = Building(hass, entry)
     entry.async_on_unload(entry.add_update_listener(_async_entry_updated))
     await building.async_start()
+    hass.data[BACNET] = bacnet = Bacnet(building)
+    await bacnet.async_start()
     await hass.config_entries.async_forward_entry_setups(entry, PLATFORMS)
     return True
 
@@ -45,6 +55,7 @@ async def _async_entry_updated(hass: HomeAssistant, entry: BuildingEntry) -> Non
 async def async_unload_entry(hass: HomeAssistant, entry: BuildingEntry) -> bool:
     """Stop the building."""
     if unloaded := await hass.config_entries.async_unload_platforms(entry, PLATFORMS):
+        await hass.data[BACNET].async_stop()
         await entry.runtime_data.async_stop()
     return unloaded
 
@@ -52,5 +63,6 @@ async def async_unload_entry(hass: HomeAssistant, entry: BuildingEntry) -> bool:
 async def async_remove_entry(hass: HomeAssistant, entry: BuildingEntry) -> None:
     """Delete all that was learned."""
     await async_remove_building(hass, entry)
+    await async_remove_bacnet(hass)
     if devices := hass.data.get(DEVICES):
         devices.async_warn_of_unrestored()

@@ -18,7 +18,6 @@ from .core.quantities import Quantity
 from .entity import Description, OccupancyEntity, async_keep_entities, rows
 from .owners import control_owners, total_owners, zone_owners
 from .readings import Reading, reading_rows
-from .settings import MqttBinding
 from .totals import Total
 
 PARALLEL_UPDATES = 0
@@ -59,11 +58,11 @@ READING_CLASSES = {
 }
 
 
-def _describe_reading(binding: MqttBinding) -> BinaryDescription[Reading] | None:
-    if not (quantity := binding.source.quantity).is_binary:
+def _describe_reading(quantity: Quantity, key: str) -> BinaryDescription[Reading] | None:
+    if not quantity.is_binary:
         return None
     return BinaryDescription(
-        key=binding.source.key,
+        key=key,
         device_class=READING_CLASSES.get(quantity),
         value_fn=lambda reading: None if reading is None else bool(reading),
     )

@@ -54,6 +54,7 @@ class Building:
         self.layout_listeners = Listeners()
         """Told when zones or floors come, go or are set up differently."""
         self._running = True
+        self._sync_waiting = False
         self._household = Household()
         self._floors: dict[str, list[str]] = {}
         self._file = StateFile(hass, BUILDING_FILE, self._snapshot)
@@ -101,7 +102,12 @@ class Building:
 
     async def async_sync_zones(self, _event: Event[Any] | None = None) -> None:
         """Follow a change of the config entry. Zones that it leaves alone are not touched."""
+        if self._sync_waiting:
+            return
+        self._sync_waiting = True
+        await asyncio.sleep(0)  # one sync serves all the zones that an import changes
         async with self._lock:
+            self._sync_waiting = False
             if self._running:
                 await self._async_match_zones()
                 self.control.async_sync(self.zones)

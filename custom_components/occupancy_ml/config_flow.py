@@ -14,7 +14,8 @@ from homeassistant.config_entries import (
 )
 from homeassistant.core import callback
 
-from .const import DOMAIN, SUBENTRY_ZONE
+from .const import DOMAIN, SUBENTRY_BACNET, SUBENTRY_ZONE
+from .flows.bacnet import BacnetFlow
 from .flows.building import BuildingOptionsFlow, building_options, building_schema
 from .flows.zone import ZoneFlow
 
@@ -54,5 +55,5 @@ class OccupancyConfigFlow(ConfigFlow, domain=DOMAIN):
     def async_get_supported_subentry_types(
         cls, config_entry: ConfigEntry
     ) -> dict[str, type[ConfigSubentryFlow]]:
-        """Return the flow that adds and changes zones."""
-        return {SUBENTRY_ZONE: ZoneFlow}
+        """Return the flows that add and change zones, and BACnet."""
+        return {SUBENTRY_ZONE: ZoneFlow, SUBENTRY_BACNET: BacnetFlow}

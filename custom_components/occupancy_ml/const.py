@@ -6,6 +6,7 @@ from typing import Final
 DOMAIN: Final = "occupancy_ml"
 LOGGER: Final = logging.getLogger(__package__)
 
+SUBENTRY_BACNET: Final = "bacnet"
 SUBENTRY_ZONE: Final = "zone"
 
 # The building's options

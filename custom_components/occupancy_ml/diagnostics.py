@@ -6,6 +6,7 @@ from homeassistant.components.diagnostics import async_redact_data
 from homeassistant.const import CONF_ENTITY_ID, CONF_ID
 from homeassistant.core import HomeAssistant
 
+from .bacnet.hub import BACNET, Bacnet
 from .building import BuildingEntry
 from .const import CONF_AREA_ID, CONF_TOPIC, HOURS_KEYS
 from .coordinator import ZoneCoordinator
@@ -19,6 +20,7 @@ async def async_get_config_entry_diagnostics(
     """Return the settings, and the health of each source."""
     return {
         "options": async_redact_data(entry.options, TO_REDACT),
+        "bacnet": _bacnet(hass.data[BACNET]),
         "zones": [
             {
                 "settings": async_redact_data(entry.subentries[zone_id].data, TO_REDACT),
@@ -26,6 +28,18 @@ async def async_get_config_entry_diagnostics(
             }
             for zone_id, coordinator in entry.runtime_data.zones.items()
         ],
+    }
+
+
+def _bacnet(bacnet: Bacnet) -> dict[str, Any] | None:
+    if bacnet.settings is None:
+        return None
+    return {
+        "status": bacnet.status,
+        "foreign_device": bacnet.settings.network.bbmd is not None,
+        "allow_override": bacnet.settings.allow_override,
+        "points_held": len(bacnet.memory.claims),
+        **(bacnet.node.counts() if bacnet.node else {}),
     }
 
 

@@ -15,6 +15,11 @@ MOST_LINES = 30
 _MARKDOWN = str.maketrans({mark: f"\\{mark}" for mark in "\\`*_[]<>#!|&~"})
 
 
+def bullet_list(lines: Iterable[str]) -> str:
+    """Return lines as a Markdown list in which they stay plain text."""
+    return "\n".join(f"- {line.translate(_MARKDOWN)}" for line in lines)
+
+
 class ListNotice:
     """One notice for the whole building that lists all that has the same trouble."""
 
@@ -33,9 +38,9 @@ class ListNotice:
         if not self._lines or (issue and issue.dismissed_version and self._lines - before):
             ir.async_delete_issue(self._hass, DOMAIN, self._key)
         if self._lines:
-            shown = [f"- {line.translate(_MARKDOWN)}" for line in sorted(self._lines)]
+            shown = sorted(self._lines)
             if len(shown) > MOST_LINES:
-                shown[MOST_LINES:] = ["- …"]
+                shown[MOST_LINES:] = ["…"]
             ir.async_create_issue(
                 self._hass,
                 DOMAIN,
@@ -43,7 +48,7 @@ class ListNotice:
                 is_fixable=False,
                 severity=ir.IssueSeverity.WARNING,
                 translation_key=self._key,
-                translation_placeholders={"items": "\n".join(shown)},
+                translation_placeholders={"items": bullet_list(shown)},
             )
 
 

@@ -7,6 +7,8 @@ from typing import cast
 from homeassistant.helpers import floor_registry as fr
 from homeassistant.helpers.device_registry import DeviceEntryType, DeviceInfo
 
+from .bacnet.hub import BACNET, Bacnet
+from .bacnet.link import ZoneLink
 from .building import Building
 from .const import DOMAIN
 from .control.building import BuildingControl
@@ -58,6 +60,38 @@ def control_owners(building: Building) -> list[Owner[ZoneControl]]:
         return zone_owner(control.coordinator).about(lambda: control, control.listeners)
 
     return [of_zone(control) for control in building.control.zones.values()]
+
+
+def link_owners(building: Building) -> list[Owner[ZoneLink]]:
+    """Return an owner for each zone's side of BACnet, if BACnet has been added."""
+
+    def of_zone(link: ZoneLink) -> Owner[ZoneLink]:
+        return zone_owner(link.control.coordinator).about(lambda: link, link.listeners)
+
+    return [of_zone(link) for link in building.hass.data[BACNET].links.values()]
+
+
+def bacnet_owners(building: Building) -> list[Owner[Bacnet]]:
+    """Return the owner of our BACnet device's entities, if BACnet has been added."""
+    bacnet = building.hass.data[BACNET]
+    if (settings := bacnet.settings) is None:
+        return []
+    device = DeviceInfo(
+        identifiers={(DOMAIN, settings.subentry_id)},
+        name="BACnet",
+        model="BACnet/IP device",
+        entry_type=DeviceEntryType.SERVICE,
+    )
+    return [
+        Owner(
+            id=settings.subentry_id,
+            name="bacnet",
+            device=device,
+            listeners=bacnet.listeners,
+            subject=lambda: bacnet,
+            subentry_id=settings.subentry_id,
+        )
+    ]
 
 
 def building_owner(building: Building) -> Owner[Building]:

@@ -1,4 +1,4 @@
-"""Entities for MQTT readings that Home Assistant has none for."""
+"""Entities for MQTT and BACnet readings that Home Assistant has none for."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -6,26 +6,43 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from .bacnet.hub import BACNET
 from .building import Building
+from .coordinator import ZoneCoordinator
+from .core.quantities import Quantity
 from .entity import Description, OccupancyEntity
 from .owners import Owner, zone_owner
-from .settings import MqttBinding
 
 type Reading = float | None
+
+
+def _readings(coordinator: ZoneCoordinator) -> Iterator[tuple[Quantity, str, Owner[Reading]]]:
+    zone = zone_owner(coordinator)
+    for binding in coordinator.settings.mqtt:
+        if binding.own_entity:
+            source = binding.source
+            read = partial(coordinator.reading, source.key)
+            yield source.quantity, source.key, zone.about(read, coordinator.reading_listeners)
+    if link := coordinator.hass.data[BACNET].links.get(coordinator.zone_id):
+        for point in link.bindings.inputs:
+            yield (
+                point.role,
+                point.key,
+                zone.about(partial(link.reading, point.key), link.listeners),
+            )
 
 
 def reading_rows[DescriptionT: Description[Reading]](
     entity_class: Callable[[Owner[Reading], DescriptionT], OccupancyEntity[Any]],
     building: Building,
-    describe: Callable[[MqttBinding], DescriptionT | None],
+    describe: Callable[[Quantity, str], DescriptionT | None],
 ) -> Iterator[OccupancyEntity[Any]]:
-    """Yield an entity for each field that is to have one and that `describe` takes on."""
+    """Yield an entity for each reading that is to have one and that `describe` takes on."""
     for coordinator in building.zones.values():
-        zone, seen = zone_owner(coordinator), Counter[str]()
-        for binding in coordinator.settings.mqtt:
-            if not binding.own_entity or (description := describe(binding)) is None:
+        seen = Counter[str]()
+        for quantity, key, owner in _readings(coordinator):
+            if (description := describe(quantity, key)) is None:
                 continue
-            quantity = binding.source.quantity
             seen[quantity] += 1
             description = replace(
                 description,
@@ -33,5 +50,4 @@ def reading_rows[DescriptionT: Description[Reading]](
                 translation_key=f"reading_{quantity}",
                 translation_placeholders={"n": f" {seen[quantity]}" if seen[quantity] > 1 else ""},
             )
-            subject = partial(coordinator.reading, binding.source.key)
-            yield entity_class(zone.about(subject, coordinator.reading_listeners), description)
+            yield entity_class(owner, description)

@@ -16,6 +16,8 @@ from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from homeassistant.helpers.typing import StateType
 from homeassistant.util import dt as dt_util
 
+from .bacnet.hub import Bacnet, NetworkStatus
+from .bacnet.link import CommandStatus, ZoneLink
 from .building import Building, BuildingEntry
 from .control.zone import ZoneControl
 from .coordinator import ZoneCoordinator
@@ -23,10 +25,17 @@ from .core.air.quality import SCALES, Grade
 from .core.control import Mode, Status
 from .core.estimate import Reason
 from .core.household import HouseholdStatus
+from .core.quantities import Quantity
 from .entity import Description, OccupancyEntity, async_keep_entities, rows
-from .owners import building_owner, control_owners, total_owners, zone_owners
+from .owners import (
+    bacnet_owners,
+    building_owner,
+    control_owners,
+    link_owners,
+    total_owners,
+    zone_owners,
+)
 from .readings import Reading, reading_rows
-from .settings import MqttBinding
 from .sources.roles import MEASURES
 from .totals import Total
 
@@ -147,6 +156,34 @@ CONTROL_SENSORS: tuple[SensorDescription[ZoneControl], ...] = (
         exists_fn=lambda c: bool(c.thermostats or c.fans),
     ),
 )
+LINK_SENSORS: tuple[SensorDescription[ZoneLink], ...] = (
+    SensorDescription(
+        key="controller_status",
+        device_class=SensorDeviceClass.ENUM,
+        options=[status.value for status in CommandStatus],
+        entity_category=EntityCategory.DIAGNOSTIC,
+        value_fn=lambda link: link.status,
+        attributes_fn=lambda link: link.attributes,
+        exists_fn=lambda link: bool(link.bindings.outputs),
+    ),
+    SensorDescription(
+        key="bms_override",
+        device_class=SensorDeviceClass.ENUM,
+        options=["none", *(mode.value for mode in Mode)],
+        value_fn=lambda link: link.control.override or "none",
+        exists_fn=lambda link: link.can_be_overridden,
+    ),
+)
+BACNET_SENSORS: tuple[SensorDescription[Bacnet], ...] = (
+    SensorDescription(
+        key="bacnet_status",
+        id_suffix="status",
+        device_class=SensorDeviceClass.ENUM,
+        options=[status.value for status in NetworkStatus],
+        entity_category=EntityCategory.DIAGNOSTIC,
+        value_fn=lambda bacnet: bacnet.status,
+    ),
+)
 TOTAL_SENSORS: tuple[SensorDescription[Total], ...] = (
     SensorDescription(
         key="people",
@@ -168,11 +205,11 @@ BUILDING_SENSORS: tuple[SensorDescription[Building], ...] = (
 )
 
 
-def _describe_reading(binding: MqttBinding) -> SensorDescription[Reading] | None:
-    if (measure := MEASURES.get(binding.source.quantity)) is None:
+def _describe_reading(quantity: Quantity, key: str) -> SensorDescription[Reading] | None:
+    if (measure := MEASURES.get(quantity)) is None:
         return None
     return SensorDescription(
-        key=binding.source.key,
+        key=key,
         device_class=measure.device_class,
         native_unit_of_measurement=measure.unit,
         state_class=SensorStateClass.MEASUREMENT,
@@ -192,6 +229,8 @@ async def async_setup_entry(
         lambda: [
             *rows(Sensor, zone_owners(building), ZONE_SENSORS),
             *rows(Sensor, control_owners(building), CONTROL_SENSORS),
+            *rows(Sensor, link_owners(building), LINK_SENSORS),
+            *rows(Sensor, bacnet_owners(building), BACNET_SENSORS),
             *rows(Sensor, total_owners(building), TOTAL_SENSORS),
             *rows(Sensor, [building_owner(building)], BUILDING_SENSORS),
             *reading_rows(Sensor, building, _describe_reading),

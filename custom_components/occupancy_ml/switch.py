@@ -38,6 +38,12 @@ ZONE_SWITCHES: tuple[SwitchDescription[ZoneControl], ...] = (
         set_fn=ZoneControl.async_drive_fans,
         exists_fn=lambda c: bool(c.fans),
     ),
+    SwitchDescription(
+        key="bacnet_control",
+        value_fn=lambda c: c.drives_controllers,
+        set_fn=ZoneControl.async_drive_controllers,
+        exists_fn=lambda c: c.has_controllers,
+    ),
 )
 HOLIDAY: SwitchDescription[BuildingControl] = SwitchDescription(
     key="holiday",

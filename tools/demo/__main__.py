@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from . import bacnet
 from .broker import Broker
 from .home_assistant import USERNAME, HomeAssistant
 from .processes import until
@@ -42,6 +43,7 @@ async def _add_dashboard(hass: HomeAssistant, rooms: list[Room]) -> None:
         {"type": "entities", "title": room.name, "entities": [e.format(room.key) for e in shown]}
         for room in rooms
     ]
+    cards.append({"type": "entities", "title": bacnet.ROOM, "entities": list(bacnet.SHOWN)})
     await hass.command("lovelace/dashboards/create", url_path=DASHBOARD, title="Occupancy")
     await hass.command(
         "lovelace/config/save", url_path=DASHBOARD, config={"views": [{"cards": cards}]}
@@ -65,10 +67,14 @@ async def _run(folder: Path) -> None:
         entry_id = await add_building(hass)
         for room in rooms:
             await _add_room(hass, broker, entry_id, room)
+        vav, port = await bacnet.add_vav_room(hass, entry_id)
         await _add_dashboard(hass, rooms)
         print(f"\nOpen      {hass.url}/{DASHBOARD}\nUsername  {USERNAME}")
-        print(f"Password  {hass.password}\n\nCtrl-C stops the demo.", flush=True)
-        await simulation
+        print(f"Password  {hass.password}")
+        print(f"BACnet    device {bacnet.DEVICE_INSTANCE} at 127.0.0.1:{port}")
+        print(f"          simulated VAV {vav.instance} at {vav.address}")
+        print("\nCtrl-C stops the demo.", flush=True)
+        await asyncio.gather(simulation, bacnet.simulate_vav(vav))
 
 
 def main() -> None:

@@ -1,7 +1,7 @@
 """One zone's control: what it decides, and what the user has switched on."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from dataclasses import asdict, replace
 from statistics import fmean
 from time import time
 from typing import TYPE_CHECKING, Any
@@ -56,7 +56,11 @@ class ZoneControl:
 
     def __init__(self, building: BuildingControl, coordinator: ZoneCoordinator) -> None:
         self._building, self.coordinator = building, coordinator
-        self.drives_thermostats = self.drives_fans = False
+        self.drives_thermostats = self.drives_fans = self.drives_controllers = False
+        self.has_controllers = self.controllers_follow = False
+        """Whether BACnet points are bound to the zone, and are doing as it decides."""
+        self.override: Mode | None = None
+        """The mode that a BMS commands."""
         self.thermostats: list[ThermostatDriver] = []
         self.fans: list[FanDriver] = []
         self.own_decision = Decision(mode=None, reason=ControlReason.OCCUPANCY_UNKNOWN)
@@ -64,6 +68,8 @@ class ZoneControl:
         """The zone's own decision, or the one that a shared heat pump needs of it."""
         self.listeners = Listeners()
         self._controller = self._new_controller()
+        self._published = False
+        self._comfort = Setpoints(*Setpoints().completed())
         self._setback_s = 0.0
         self._decided_at = time()
 
@@ -73,14 +79,19 @@ class ZoneControl:
         return self.coordinator.settings
 
     @property
+    def keeps_comfort(self) -> bool:
+        """Whether the zone holds its own comfort setting, for a BMS, having no thermostat."""
+        return self._published and not self.thermostats
+
+    @property
     def can_heat(self) -> bool:
         """Whether a heating setpoint means anything here."""
-        return any(thermostat.offers(HVACMode.HEAT) for thermostat in self.thermostats)
+        return self.keeps_comfort or any(t.offers(HVACMode.HEAT) for t in self.thermostats)
 
     @property
     def can_cool(self) -> bool:
         """Whether a cooling setpoint means anything here."""
-        return any(thermostat.offers(HVACMode.COOL) for thermostat in self.thermostats)
+        return self.keeps_comfort or any(t.offers(HVACMode.COOL) for t in self.thermostats)
 
     @property
     def setback_h(self) -> float:
@@ -107,7 +118,7 @@ class ZoneControl:
 
     def editable_comfort(self) -> Setpoints:
         """Return the user's comfort setting, as the first thermostat holds it."""
-        return self.thermostats[0].editable_comfort() if self.thermostats else Setpoints()
+        return self.thermostats[0].editable_comfort() if self.thermostats else self._comfort
 
     @callback
     def async_device_changed(self) -> None:
@@ -125,6 +136,14 @@ class ZoneControl:
         # A device that is added later must not find control already on.
         self.drives_thermostats &= bool(self.thermostats)
         self.drives_fans &= bool(self.fans)
+
+    @callback
+    def async_configure_bacnet(self, *, published: bool, has_outputs: bool) -> None:
+        """Take note of whether a BMS reads the zone, and whether it has points to command."""
+        self._published, self.has_controllers = published, has_outputs
+        # A point that is bound later must not find control already on.
+        self.drives_controllers &= has_outputs
+        self.controllers_follow &= has_outputs
 
     @callback
     def async_decide(self) -> None:
@@ -154,14 +173,17 @@ class ZoneControl:
         self.drives_fans = drive
         await self._building.async_apply([self])
 
+    async def async_drive_controllers(self, drive: bool) -> None:
+        """Turn the commanding of BACnet controllers on or off."""
+        self.drives_controllers = drive
+        await self._building.async_apply([self])
+
     async def async_set_comfort(self, comfort: Setpoints) -> None:
         """Change one side of the comfort setting, on every thermostat that has it."""
-        try:
-            changed = [thermostat.set_comfort(comfort) for thermostat in self.thermostats]
-        except OccupancyError as error:
-            raise _refusal("comfort_crossed") from error
-        if not any(changed):
-            raise _refusal("comfort_not_seen", zone=self.settings.name)
+        if self.keeps_comfort:
+            self._set_own_comfort(comfort)
+        else:
+            self._set_thermostats_comfort(comfort)
         await self._building.async_apply([self])
 
     async def async_boost(self, until: float) -> None:
@@ -189,6 +211,21 @@ class ZoneControl:
         for driver in self.drivers:
             driver.device.resume()
         await self._building.async_apply([self])
+
+    def _set_own_comfort(self, comfort: Setpoints) -> None:
+        heat_c, cool_c = self._comfort.completed()
+        heat_c, cool_c = comfort.heat_c or heat_c, comfort.cool_c or cool_c
+        if heat_c >= cool_c:
+            raise _refusal("comfort_crossed")
+        self._comfort = Setpoints(heat_c, cool_c)
+
+    def _set_thermostats_comfort(self, comfort: Setpoints) -> None:
+        try:
+            changed = [thermostat.set_comfort(comfort) for thermostat in self.thermostats]
+        except OccupancyError as error:
+            raise _refusal("comfort_crossed") from error
+        if not any(changed):
+            raise _refusal("comfort_not_seen", zone=self.settings.name)
 
     def _new_controller(self) -> Controller:
         settings = self.settings
@@ -221,10 +258,14 @@ class ZoneControl:
             humidity_pct=max(values(Quantity.HUMIDITY), default=None),
             co2_ppm=max(values(Quantity.CO2), default=None),
             window_open=any(values(Quantity.WINDOW)),
-            comfort=self.thermostats[0].device.active_comfort if self.thermostats else Setpoints(),
-            followed=any(t.last_step.status is Status.FOLLOWING for t in self.thermostats),
+            comfort=self.thermostats[0].device.active_comfort
+            if self.thermostats
+            else self._comfort,
+            followed=self.controllers_follow
+            or any(t.last_step.status is Status.FOLLOWING for t in self.thermostats),
             holiday=holiday.active,
             holiday_end=holiday.end,
+            override=self.override,
         )
 
     def to_state(self) -> dict[str, Any]:
@@ -232,6 +273,8 @@ class ZoneControl:
         return {
             "drives_thermostats": self.drives_thermostats,
             "drives_fans": self.drives_fans,
+            "drives_controllers": self.drives_controllers,
+            "comfort": asdict(self._comfort),
             "setback_s": self._setback_s,
             "controller": self._controller.to_state(),
         }
@@ -241,6 +284,8 @@ class ZoneControl:
         self._controller.restore(state["controller"])
         self.drives_thermostats = state["drives_thermostats"]
         self.drives_fans = state["drives_fans"]
+        self.drives_controllers = state["drives_controllers"]
+        self._comfort = Setpoints(**state["comfort"])
         self._setback_s = state["setback_s"]
 
 

@@ -1,0 +1,59 @@
+"""The files that an administrator can download."""
+
+from datetime import timedelta
+from http import HTTPStatus
+
+from aiohttp import hdrs, web
+from homeassistant.components.http import KEY_HASS, HomeAssistantView, require_admin
+from homeassistant.components.http.auth import async_sign_path
+from homeassistant.core import HomeAssistant, callback
+
+from ..const import DOMAIN
+from .drafts import async_drafts
+from .hub import BACNET
+from .sheets.ede import write_ede, write_state_texts
+from .sheets.zones import write_zones
+
+PATH = f"/api/{DOMAIN}/bacnet"
+FILES = {
+    "ede": "occupancy_EDE.csv",
+    "state_texts": "occupancy_StateTexts.csv",
+    "zones": "zones.csv",
+}
+LINK_LIFETIME = timedelta(minutes=10)
+
+
+class DownloadView(HomeAssistantView):
+    """Serves the point list and the zones."""
+
+    url = PATH + "/{name}"
+    name = f"api:{DOMAIN}:bacnet"
+
+    @require_admin
+    async def get(self, request: web.Request, name: str) -> web.Response:
+        """Return a file."""
+        hass = request.app[KEY_HASS]
+        if (bacnet := hass.data.get(BACNET)) is None or name not in FILES.values():
+            return self.json_message("No such file", HTTPStatus.NOT_FOUND)
+        if name == FILES["zones"]:
+            # Excel needs the mark to read UTF-8.
+            text = "\N{BYTE ORDER MARK}" + write_zones(async_drafts(bacnet).values())
+        elif (node := bacnet.node) is None:
+            return self.json_message("The BACnet port is not open", HTTPStatus.CONFLICT)
+        elif name == FILES["ede"]:
+            text = await hass.async_add_executor_job(write_ede, node.network, node.specs())
+        else:
+            text = write_state_texts(node.specs())
+        attachment = {hdrs.CONTENT_DISPOSITION: f'attachment; filename="{name}"'}
+        return web.Response(text=text, content_type="text/csv", headers=attachment)
+
+
+@callback
+def async_download_links(hass: HomeAssistant) -> dict[str, str]:
+    """Return a link to each file, signed for the user who is asking."""
+    # Without a target, the frontend would take it for one of its own pages.
+    return {
+        key: f'<a href="{async_sign_path(hass, f"{PATH}/{name}", LINK_LIFETIME)}"'
+        f' target="_blank">{name}</a>'
+        for key, name in FILES.items()
+    }

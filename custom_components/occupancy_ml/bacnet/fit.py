@@ -1,0 +1,113 @@
+"""Whether a controller's point suits its use, and the value that it is to be given."""
+
+from dataclasses import dataclass
+from time import time
+
+from ..core.control import Decision
+from ..core.errors import OccupancyError
+from ..core.quantities import Quantity
+from ..core.units import units_of
+from . import timing
+from .modes import ModeNumbers
+from .points import mode_for_equipment
+from .references import ObjectKind
+from .settings import Output
+from .units import SYMBOLS, Unit, measures, to_unit
+
+# It fits a point that is scaled as a percentage.
+HEARTBEAT_COUNTS_TO = 100
+_M3_H_PER_L_S = 3.6
+# Many controllers give these no unit, and only one is in use.
+_PLAIN_WITHOUT_UNIT = (Quantity.CO2, Quantity.ECO2, Quantity.HUMIDITY)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PointInfo:
+    """What a controller says about one of its points."""
+
+    kind: ObjectKind
+    unit: int | None = None
+    states: int | None = None
+    commandable: bool = False
+
+
+def check_input(role: Quantity, info: PointInfo) -> None:
+    """Refuse a point that cannot give a quantity."""
+    if role.is_binary:
+        _require(info.kind.is_binary, "needs a binary point")
+        return
+    _require(info.kind.is_analog, "needs an analog point")
+    if info.unit in (None, Unit.NONE) and role in _PLAIN_WITHOUT_UNIT:
+        return
+    if units_of(role):
+        _require_unit(info, role)
+    elif role is Quantity.PEOPLE_COUNT:
+        _require(info.unit in (None, Unit.NONE), "needs a point with no unit")
+
+
+def check_output(role: Output, info: PointInfo, modes: ModeNumbers) -> None:
+    """Refuse a point that cannot take what a zone writes."""
+    kind = info.kind
+    _require(not kind.is_input, "cannot go to an input object")
+    if role is Output.HEARTBEAT:
+        _require(kind.is_binary or kind.is_analog, "needs a binary or an analog point")
+        _require(info.unit in (None, Unit.NONE, Unit.PERCENT), "needs a point with no unit")
+    elif role is Output.OCCUPANCY:
+        _require(kind.is_binary, "needs a binary point; for a multi-state one, use write_mode")
+    elif role is Output.MODE:
+        _require(info.states is not None, "needs a multi-state point")
+        _require(
+            modes.highest <= (info.states or 0),
+            f"uses numbers up to {modes.highest}, and the point has {info.states} states",
+        )
+    else:
+        _require(kind.is_analog, "needs an analog point")
+        if role is not Output.AIRFLOW:
+            _require_unit(info, Quantity.TEMPERATURE)
+        elif info.unit != Unit.PERCENT:
+            _require_unit(info, Quantity.AIRFLOW)
+
+
+def output_value(
+    role: Output, info: PointInfo, decision: Decision, modes: ModeNumbers
+) -> float | None:
+    """Return what to write, in the point's unit, or None where control is handed back."""
+    if (mode := mode_for_equipment(decision)) is None:
+        return None
+    match role:
+        case Output.OCCUPANCY:
+            return int(decision.conditioning_wanted)
+        case Output.MODE:
+            return modes.number(mode)
+        case Output.HEARTBEAT:
+            beats = int(time() / timing.HEARTBEAT_S)
+            return beats % 2 if info.kind.is_binary else 1 + beats % HEARTBEAT_COUNTS_TO
+        case Output.AIRFLOW if info.unit == Unit.PERCENT:
+            return round(100 * (decision.ventilation or 0))
+        case Output.AIRFLOW:
+            flow_m3_h = _M3_H_PER_L_S * (decision.outdoor_air_l_s or 0)
+            return float(f"{to_unit(flow_m3_h, info.unit, Quantity.AIRFLOW):.3g}")
+    setpoint_c = decision.heating_c if role is Output.HEATING_SETPOINT else decision.cooling_c
+    return round(to_unit(setpoint_c, info.unit, Quantity.TEMPERATURE), 1)
+
+
+def in_words(value: float, info: PointInfo) -> str:
+    """Return a point's value as the user would say it."""
+    if info.kind.is_binary:
+        return "active" if value else "inactive"
+    if info.states is not None:
+        return f"state {value:g}"
+    return f"{value:g} {SYMBOLS.get(info.unit, '')}".strip()
+
+
+def _require(condition: bool, otherwise: str) -> None:
+    if not condition:
+        raise OccupancyError(otherwise)
+
+
+def _require_unit(info: PointInfo, quantity: Quantity) -> None:
+    has = "no unit" if info.unit in (None, Unit.NONE) else f"BACnet unit {info.unit}"
+    _require(
+        measures(info.unit, quantity),
+        f"needs {' or '.join(units_of(quantity))}, and the point has {SYMBOLS.get(info.unit, has)}",
+    )

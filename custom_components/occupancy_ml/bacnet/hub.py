@@ -1,0 +1,183 @@
+"""Keeps BACnet in step with the building's config entry. It is idle until BACnet is added."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import suppress
+from enum import StrEnum
+from typing import TYPE_CHECKING, cast
+
+from homeassistant.components import persistent_notification
+from homeassistant.core import HassJob, HomeAssistant, callback
+from homeassistant.helpers.importlib import async_import_module
+from homeassistant.helpers.translation import async_get_exception_message
+from homeassistant.util.hass_dict import HassKey
+
+from ..building import Building
+from ..const import DOMAIN
+from ..core.errors import OccupancyError
+from ..listeners import Listeners
+from ..notices import ListNotice
+from ..storage import async_remove_state
+from . import timing
+from .link import ZoneLink
+from .memory import BACNET_FILE, Memory
+from .settings import BacnetSettings, ZoneBindings, bacnet_subentry
+
+if TYPE_CHECKING:
+    from .stack.node import Node
+
+BACNET: HassKey[Bacnet] = HassKey(f"{DOMAIN}_bacnet")
+
+
+class NetworkStatus(StrEnum):
+    """How our device is doing."""
+
+    STARTING = "starting"
+    RUNNING = "running"
+    CANNOT_BIND = "cannot_bind"
+    DUPLICATE_INSTANCE = "duplicate_instance"
+    BBMD_UNREACHABLE = "bbmd_unreachable"
+
+
+async def async_node_class(hass: HomeAssistant) -> type[Node]:
+    """Load bacpypes3, which takes a second, away from the event loop."""
+    return cast("type[Node]", (await async_import_module(hass, f"{__package__}.stack.node")).Node)
+
+
+class Bacnet:
+    """Opens and closes the port, and holds what the entities show."""
+
+    def __init__(self, building: Building) -> None:
+        self.hass, self.building = building.hass, building
+        self.settings: BacnetSettings | None = None
+        self.links: dict[str, ZoneLink] = {}
+        self.memory = Memory(self.hass)
+        self.node: Node | None = None
+        self.status = NetworkStatus.STARTING
+        self.listeners = Listeners()
+        self._notice = ListNotice(self.hass, "bacnet_trouble")
+        self._bind_trouble: str | None = None
+        self._changed = asyncio.Event()
+        self._stopping = False
+        self._task: asyncio.Task[None] | None = None
+
+    async def async_start(self) -> None:
+        """Follow the building. Call this before the platforms follow it."""
+        entry = self.building.entry
+        await self.memory.async_load()
+        self._async_follow_layout()
+        entry.async_on_unload(self.building.layout_listeners.async_add(self._async_follow_layout))
+        # Home Assistant may stay down, and commands never expire.
+        entry.async_on_unload(self.hass.async_add_shutdown_job(HassJob(self.async_stop)))
+
+    async def async_stop(self) -> None:
+        """Relinquish every point, and close the port."""
+        self._stopping = True
+        self._changed.set()
+        if self._task is not None:
+            await asyncio.wait([self._task])
+
+    def running_node(self) -> Node:
+        """Return the node, for work that needs the network."""
+        if self.node is None:
+            raise OccupancyError("the BACnet port is not open")
+        return self.node
+
+    @callback
+    def async_warn_of_claims(self) -> None:
+        """Name the points that still hold a value of ours, now that nothing will try again."""
+        if points := ", ".join(sorted(point.key for point in self.memory.claims)):
+            message = async_get_exception_message(DOMAIN, "bacnet_unreleased", {"items": points})
+            persistent_notification.async_create(self.hass, message, "Occupancy ML")
+
+    @callback
+    def _async_follow_layout(self) -> None:
+        subentry = bacnet_subentry(self.building.entry)
+        self.settings = settings = BacnetSettings.from_subentry(subentry) if subentry else None
+        before, self.links = self.links, {}
+        for zone_id, control in self.building.control.zones.items():
+            if settings is not None:
+                link = self.links[zone_id] = before.get(zone_id) or ZoneLink(
+                    control, settings.modes
+                )
+                link.bindings = settings.zones.get(zone_id) or ZoneBindings()
+                link.device_modes = settings.modes
+                link.can_be_overridden = settings.allow_override
+            elif zone_id in before:
+                before[zone_id].set_override(None)
+            control.async_configure_bacnet(
+                published=settings is not None,
+                has_outputs=zone_id in self.links and bool(self.links[zone_id].bindings.outputs),
+            )
+        self._changed.set()
+        if settings is not None and (self._task is None or self._task.done()):
+            self._task = self.hass.async_create_background_task(
+                self._async_run(), "BACnet", eager_start=False
+            )
+
+    async def _async_run(self) -> None:
+        try:
+            while not self._stopping and (self.settings or self.node):
+                self._changed.clear()
+                await self._async_match_node()
+                self._async_show_status()
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(timing.POLL_S if self.settings else 0):
+                        await self._changed.wait()
+        finally:
+            await self._async_close()
+            self._notice.async_show(())
+
+    async def _async_match_node(self) -> None:
+        if self.node and self.node.network != (self.settings and self.settings.network):
+            await self._async_close()
+            if self.settings is None:
+                self.memory.overrides.clear()
+                await self.memory.async_save()
+                self.async_warn_of_claims()
+        if self.node is None and (settings := self.settings):
+            try:
+                node_class = await async_node_class(self.hass)
+                self.node = await node_class.async_open(self.hass, settings.network, self.memory)
+            except OccupancyError as error:
+                self._bind_trouble = str(error)
+                return
+            self._bind_trouble = None
+        await self.memory.async_number(self.links)
+        if self.node:
+            await self.node.async_sync(self.links)
+
+    async def _async_close(self) -> None:
+        if (node := self.node) is not None:
+            self.node = None
+            await node.async_close()
+
+    @callback
+    def _async_show_status(self) -> None:
+        if self.node is None:
+            self.status = NetworkStatus.CANNOT_BIND if self.settings else NetworkStatus.STARTING
+        elif self.node.duplicate:
+            self.status = NetworkStatus.DUPLICATE_INSTANCE
+        elif self.node.bbmd_unreachable:
+            self.status = NetworkStatus.BBMD_UNREACHABLE
+        else:
+            self.status = NetworkStatus.RUNNING
+        self._notice.async_show(self._troubles())
+        self.listeners.async_notify()
+
+    def _troubles(self) -> Iterator[str]:
+        if self._bind_trouble:
+            yield self._bind_trouble
+        elif self.links.keys() - self.memory.numbers.keys():
+            yield "New zones are not published, because their numbers cannot be saved"
+        if self.node:
+            yield from self.node.troubles()
+
+
+async def async_remove_bacnet(hass: HomeAssistant) -> None:
+    """Delete what is saved, unless it is needed to relinquish points if BACnet is added again."""
+    if (bacnet := hass.data.pop(BACNET, None)) is None:
+        return
+    bacnet.async_warn_of_claims()
+    if not bacnet.memory.claims:
+        await async_remove_state(hass, BACNET_FILE)

@@ -1,0 +1,65 @@
+"""Which state number stands for which mode."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
+
+from ..core.control import Mode
+from ..core.errors import OccupancyError
+
+PRESETS = {
+    "all_modes": "occupied=1 unoccupied=2 standby=3 preconditioning=4 night=5",
+    "three_states": "occupied=1 unoccupied=2 standby=3",
+    "two_states": "occupied=1 unoccupied=2",
+    "honeywell": "occupied=1 unoccupied=2 standby=4",
+}
+DEFAULT_PRESET = "three_states"
+HIGHEST_STATE = 32
+
+
+@dataclass(frozen=True, slots=True)
+class ModeNumbers:
+    """A mode with no number of its own counts as occupied, which errs toward comfort."""
+
+    numbers: Mapping[Mode, int]
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """Read a preset's name, or pairs such as `occupied=1 unoccupied=2`."""
+        text = text.strip().casefold()
+        pairs = re.sub(r"\s*=\s*", "=", PRESETS.get(text.replace(" ", "_"), text))
+        numbers: dict[Mode, int] = {}
+        for pair in re.findall(r"[^\s,;]+", pairs):
+            found = re.fullmatch(r"(\w+)=([0-9]{1,2})", pair)
+            if not found or found[1] not in Mode or not 1 <= int(found[2]) <= HIGHEST_STATE:
+                raise OccupancyError(
+                    f"{pair[:40]!r} is neither a preset ({', '.join(PRESETS)}) nor a mode"
+                    f" with a number from 1 to {HIGHEST_STATE}, such as standby=3"
+                )
+            numbers[Mode(found[1])] = int(found[2])
+        occupied, unoccupied = numbers.get(Mode.OCCUPIED), numbers.get(Mode.UNOCCUPIED)
+        if occupied is None or unoccupied in (None, occupied):
+            raise OccupancyError("occupied and unoccupied each need a number of their own")
+        if unoccupied in (numbers.get(Mode.NIGHT), numbers.get(Mode.PRECONDITIONING)):
+            raise OccupancyError("night and preconditioning cannot share unoccupied's number")
+        return cls(numbers)
+
+    @property
+    def highest(self) -> int:
+        """The highest number in use."""
+        return max(self.numbers.values())
+
+    @property
+    def state_texts(self) -> tuple[str, ...]:
+        """The name of each state, from 1 up."""
+        return tuple((self.mode(n) or "unused").capitalize() for n in range(1, self.highest + 1))
+
+    def number(self, mode: Mode) -> int:
+        """Return the state for a mode."""
+        return self.numbers.get(mode, self.numbers[Mode.OCCUPIED])
+
+    def mode(self, number: int) -> Mode | None:
+        """Return the mode that a state stands for."""
+        ranked = (Mode.OCCUPIED, Mode.UNOCCUPIED, *Mode)
+        return next((mode for mode in ranked if self.numbers.get(mode) == number), None)

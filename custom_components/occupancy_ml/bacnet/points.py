@@ -1,0 +1,223 @@
+"""The points that each zone publishes. A row's kind and digit must never change."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+from math import nan
+from statistics import fmean
+
+from ..core.air.quality import SCALES, Grade
+from ..core.control import ControlReason, Decision, Mode, Situation
+from ..core.control.ventilation import Ventilation
+from ..core.estimate import UNKNOWN, Estimate
+from ..core.quantities import Quantity
+from .link import ZoneLink
+from .references import ObjectKind
+from .units import Unit
+
+_GRADES = tuple(Grade)
+
+
+class Follows(Enum):
+    """What makes a point change."""
+
+    ESTIMATE = auto()
+    DECISION = auto()
+    READINGS = auto()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PointRow:
+    """A point as a row: how to read its value from a zone."""
+
+    kind: ObjectKind
+    digit: int
+    """The last digit of its instance."""
+    label: str
+    description: str
+    follows: Follows
+    value_fn: Callable[[ZoneLink], float | None]
+    fault_fn: Callable[[ZoneLink, float], float] = lambda _, last: last
+    """Its value while it is unknown, given the last one. A BMS may well ignore the fault flag."""
+    exists_fn: Callable[[ZoneLink], bool] = lambda _: True
+    unit: Unit = Unit.NONE
+    increment: float = 0.0
+    states_fn: Callable[[ZoneLink], tuple[str, ...]] = lambda _: ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PointSpec:
+    """All that is fixed about a point."""
+
+    kind: ObjectKind
+    instance: int
+    name: str
+    description: str
+    unit: Unit = Unit.NONE
+    increment: float = 0.0
+    states: tuple[str, ...] = ()
+    commandable: bool = False
+
+
+NEVER_KNOWN = nan
+
+
+def mode_for_equipment(decision: Decision) -> Mode | None:
+    """Return the mode, or occupied where frost, heat or damp has ended a setback."""
+    if decision.mode in (Mode.STANDBY, Mode.UNOCCUPIED) and decision.conditioning_wanted:
+        return Mode.OCCUPIED
+    return decision.mode
+
+
+def _estimate(link: ZoneLink) -> Estimate:
+    return link.control.coordinator.zone.estimate
+
+
+def _confidence_pct(link: ZoneLink) -> float | None:
+    estimate = _estimate(link)
+    if estimate.probability is None:
+        return None
+    return round(100 * (estimate.probability if estimate.occupied else 1 - estimate.probability))
+
+
+def _mode(link: ZoneLink) -> int | None:
+    mode = mode_for_equipment(link.control.decision)
+    return None if mode is None else link.device_modes.number(mode)
+
+
+def _grade(link: ZoneLink) -> int | None:
+    grade = link.control.coordinator.zone.air.grade
+    return None if grade is None else _GRADES.index(grade) + 1
+
+
+def _design_airflow_l_s(link: ZoneLink, _last: float) -> float:
+    ventilation, unknown = (
+        Ventilation(link.control.settings.config),
+        Situation(time=0, estimate=UNKNOWN),
+    )
+    return ventilation.demand(unknown, Mode.OCCUPIED, ControlReason.BOOST, 0, closed=False)[1]
+
+
+def _measures(link: ZoneLink, *quantities: Quantity) -> bool:
+    return any(source.quantity in quantities for source in link.control.settings.config.sources)
+
+
+def _reading(digit: int, label: str, quantity: Quantity, unit: Unit, increment: float) -> PointRow:
+    typical = quantity is Quantity.TEMPERATURE
+
+    def value(link: ZoneLink) -> float | None:
+        values = list(link.control.coordinator.zone.inputs.values(quantity))
+        return (fmean(values) if typical else max(values)) if values else None
+
+    return PointRow(
+        kind=ObjectKind.AI,
+        digit=digit,
+        label=label,
+        description=f"The {'mean' if typical else 'highest'} reading of the zone's sensors",
+        follows=Follows.READINGS,
+        value_fn=value,
+        exists_fn=lambda link: _measures(link, quantity),
+        unit=unit,
+        increment=increment,
+    )
+
+
+def _setpoint(digit: int, side: str, read: Callable[[Decision], float]) -> PointRow:
+    return PointRow(
+        kind=ObjectKind.AV,
+        digit=digit,
+        label=f"{side.capitalize()}Setpoint",
+        description=f"Recommended {side} setpoint",
+        follows=Follows.DECISION,
+        value_fn=lambda link: read(d) if (d := link.control.decision).mode else None,
+        fault_fn=lambda link, _: read(link.control.decision),  # which is then the comfort setting
+        unit=Unit.CELSIUS,
+        increment=0.1,
+    )
+
+
+ZONE_POINTS = (
+    PointRow(
+        kind=ObjectKind.BI,
+        digit=0,
+        label="Presence",
+        description="Someone is here. Quick, for lights",
+        follows=Follows.ESTIMATE,
+        value_fn=lambda link: _estimate(link).occupied,
+        fault_fn=lambda *_: True,
+        states_fn=lambda _: ("Empty", "Occupied"),
+    ),
+    PointRow(
+        kind=ObjectKind.BI,
+        digit=1,
+        label="InUse",
+        description="The zone is in use. Slow, for heating and cooling",
+        follows=Follows.ESTIMATE,
+        value_fn=lambda link: _estimate(link).in_use,
+        fault_fn=lambda *_: True,
+        states_fn=lambda _: ("Not in use", "In use"),
+    ),
+    PointRow(
+        kind=ObjectKind.MSI,
+        digit=0,
+        label="Mode",
+        description="How the zone should be conditioned",
+        follows=Follows.DECISION,
+        value_fn=_mode,
+        fault_fn=lambda link, _: link.device_modes.number(Mode.OCCUPIED),
+        states_fn=lambda link: link.device_modes.state_texts,
+    ),
+    PointRow(
+        kind=ObjectKind.MSI,
+        digit=1,
+        label="AirQuality",
+        description="The worst grade of CO2, PM2.5 and VOC",
+        follows=Follows.ESTIMATE,
+        value_fn=_grade,
+        fault_fn=lambda *_: len(_GRADES) + 1,
+        exists_fn=lambda link: _measures(link, *SCALES),
+        states_fn=lambda _: (*(grade.capitalize() for grade in _GRADES), "Unknown"),
+    ),
+    PointRow(
+        kind=ObjectKind.AI,
+        digit=0,
+        label="People",
+        description="How many people are here",
+        follows=Follows.ESTIMATE,
+        value_fn=lambda link: _estimate(link).count,
+        fault_fn=lambda _, last: max(1, last),
+        increment=1,
+    ),
+    PointRow(
+        kind=ObjectKind.AI,
+        digit=1,
+        label="Confidence",
+        description="How likely it is that Presence is right",
+        follows=Follows.ESTIMATE,
+        value_fn=_confidence_pct,
+        fault_fn=lambda *_: 50,
+        unit=Unit.PERCENT,
+        increment=5,
+    ),
+    _reading(2, "CO2", Quantity.CO2, Unit.PPM, 25),
+    _reading(3, "PM25", Quantity.PM25, Unit.UG_M3, 2),
+    _reading(4, "Temperature", Quantity.TEMPERATURE, Unit.CELSIUS, 0.2),
+    _reading(5, "Humidity", Quantity.HUMIDITY, Unit.PERCENT_RH, 2),
+    _reading(6, "VOC", Quantity.VOC_PPB, Unit.PPB, 25),
+    _reading(7, "VOCMass", Quantity.VOC_UGM3, Unit.UG_M3, 50),
+    # AI 8 is reserved for the CO2 forecast.
+    _reading(9, "VOCIndex", Quantity.VOC_INDEX, Unit.NONE, 10),
+    PointRow(
+        kind=ObjectKind.AV,
+        digit=0,
+        label="OutdoorAir",
+        description="Requested outdoor airflow",
+        follows=Follows.DECISION,
+        value_fn=lambda link: link.control.decision.outdoor_air_l_s,
+        fault_fn=_design_airflow_l_s,
+        unit=Unit.L_S,
+        increment=1,
+    ),
+    _setpoint(1, "heating", lambda decision: decision.heating_c),
+    _setpoint(2, "cooling", lambda decision: decision.cooling_c),
+)

@@ -1,0 +1,1 @@
+"""The files that go to and from a facilities manager."""

@@ -1,0 +1,83 @@
+"""CSV as spreadsheets save it and open it."""
+
+import csv
+import io
+import re
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+from ...core.errors import OccupancyError
+
+# A thousand rooms with twenty points each take half of this.
+MOST_BYTES = 1024 * 1024
+MOST_ROWS = 1000
+MOST_LINES_ABOVE_HEADER = 100
+_DELIMITERS = ",;\t|"
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """A file's columns, and each row's line number and cells."""
+
+    columns: list[str]
+    rows: list[tuple[int, list[str]]]
+
+
+def column_name(heading: str) -> str:
+    """Return a heading as it is matched: "CO2 ppm" is "co2_ppm"."""
+    return re.sub(r"[\s_-]+", "_", heading.strip().casefold()).replace("²", "2").replace("³", "3")
+
+
+def write_table(rows: Iterable[Sequence[object]], delimiter: str = ",") -> str:
+    """Return rows as CSV in which no text can be taken for a formula."""
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter).writerows(
+        [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
+        for row in rows
+    )
+    return text.getvalue()
+
+
+def read_table(content: bytes, key: str, others: Collection[str]) -> Table:
+    """Read the table whose header has the column `key` and at least one of the others."""
+    if len(content) > MOST_BYTES:
+        raise OccupancyError(f"The file is larger than {MOST_BYTES // 1024} KB")
+    try:
+        lines = io.StringIO(content.decode("utf-8-sig"), newline=None).readlines()
+    except UnicodeDecodeError:
+        raise OccupancyError("The file is not UTF-8 text; save it as CSV UTF-8") from None
+    for above, line in enumerate(lines[: MOST_LINES_ABOVE_HEADER + 1]):
+        for delimiter in _DELIMITERS:
+            columns = [column_name(cell.strip(' "\n')) for cell in line.split(delimiter)]
+            if key in columns and any(column in others for column in columns):
+                return Table(columns, _rows(lines, above + 1, delimiter, columns))
+    raise OccupancyError(f"The file has no header with the column {key} and another that is known")
+
+
+def _rows(
+    lines: list[str], start: int, delimiter: str, columns: list[str]
+) -> list[tuple[int, list[str]]]:
+    reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True, strict=True)
+    rows: list[tuple[int, list[str]]] = []
+    line = start + 1
+    try:
+        for raw in reader:
+            cells = [_unescaped(cell.strip()) for cell in raw]
+            # Files that were joined end to end repeat their header.
+            if (
+                any(cells)
+                and not cells[0].startswith("# ")
+                and [*map(column_name, cells)] != columns
+            ):
+                rows.append((line, cells))
+            if len(rows) > MOST_ROWS:
+                raise OccupancyError(f"The file has more than {MOST_ROWS} rows")
+            line = start + reader.line_num + 1
+    except csv.Error:
+        raise OccupancyError(f"Line {line}: a quote is not closed where its cell ends") from None
+    return rows
+
+
+def _unescaped(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell

@@ -1,0 +1,1 @@
+"""All that needs bacpypes3. Import it only through `hub.async_node_class`."""

@@ -1,0 +1,206 @@
+# mypy: disable-error-code="import-untyped"
+"""Another device: finding it, and reading and writing its points."""
+
+import asyncio
+from math import inf
+from time import monotonic
+from typing import Any
+
+from bacpypes3.apdu import ReadPropertyRequest, SubscribeCOVRequest, WritePropertyRequest
+from bacpypes3.basetypes import PropertyIdentifier as Property
+from bacpypes3.errors import DecodingError, InvalidTag
+from bacpypes3.pdu import Address
+from bacpypes3.primitivedata import Null, TagClass
+
+from .. import timing
+from ..fit import PointInfo
+from ..references import DEVICE, ObjectKind, PointReference
+from .encoding import WILDCARD_INSTANCE, Identifier, identifier_of, typed
+from .station import NoAnswerError, RefusedError, Station
+
+MOST_BROWSED_OBJECTS = 2000
+# The same in every run, so that a subscription replaces the one that a crash left behind.
+COV_PROCESS = 1
+UNREADABLE = "a value that cannot be read"
+_KINDS = frozenset(ObjectKind)
+
+
+def values_of(content: Any) -> list[Any]:
+    """Return the plain values in a property, with None for NULL."""
+    try:
+        values = [t.app_to_object() for t in content.tagList if t.tag_class == TagClass.application]
+    except DecodingError, InvalidTag, LookupError, ValueError:
+        raise RefusedError(UNREADABLE) from None
+    return [None if isinstance(value, Null) else value for value in values]
+
+
+def number_in(values: list[Any]) -> float:
+    """Return the one number that a property must hold."""
+    if len(values) != 1 or not isinstance(values[0], int | float):
+        raise RefusedError(UNREADABLE)
+    return float(values[0])
+
+
+class Controller:
+    """Known by its instance. An address is used only while that instance answers there."""
+
+    def __init__(self, station: Station, instance: int, hint: str | None = None) -> None:
+        self._station, self.instance, self.hint = station, instance, hint
+        self.address: Address | None = None
+        self.name = str(instance)
+        self._searched_at = -inf
+        self._infos: dict[PointReference, PointInfo] = {}
+
+    async def async_identify(self, address: str) -> None:
+        """Become whichever device is at an address."""
+        self.address, self.hint = Address(address), address
+        found = await self._read((DEVICE, WILDCARD_INSTANCE), Property.objectIdentifier)
+        if len(found) != 1 or not isinstance(found[0], tuple):
+            raise RefusedError(UNREADABLE)
+        self.instance = int(found[0][1])
+
+    async def async_reach(self) -> None:
+        """Make sure that it is there, and that its address has not gone to another device."""
+        known = (self.address, Address(self.hint) if self.hint else None)
+        for address in dict.fromkeys(address for address in known if address is not None):
+            if await self.async_answers_at(address):
+                return
+        self.forget_points()
+        # Every device in the building has to read a broadcast.
+        if monotonic() - self._searched_at >= timing.CHECK_S:
+            self._searched_at = monotonic()
+            found = (await self._station.find(self.instance)).get(self.instance, set())
+            if len(found) > 1:
+                self.address = None
+                raise NoAnswerError(f"{len(found)} devices have the instance {self.instance}")
+            if found and await self.async_answers_at(found.pop()):
+                return
+        raise NoAnswerError(f"controller {self.instance} does not answer")
+
+    async def async_answers_at(self, address: Address) -> bool:
+        """Return whether it answers at an address, and if so keep that, and its name."""
+        before, self.address = self.address, address
+        try:
+            self.name = await self._name((DEVICE, self.instance))
+        except NoAnswerError, RefusedError:
+            self.address = before
+            return False
+        except asyncio.CancelledError:
+            self.address = before
+            raise
+        return True
+
+    def forget_points(self) -> None:
+        """Ask about each point again, since the controller may have a new program."""
+        self._infos.clear()
+
+    async def async_describe(self, point: PointReference) -> PointInfo:
+        """Return a point's unit, its number of states, and whether it has a priority array."""
+        if point not in self._infos:
+            kind, unit, states = point.kind, None, None
+            await self.async_value(point)
+            if kind.is_analog:
+                unit = await self._optional(point, Property.units)
+            elif not kind.is_binary:
+                states = await self._optional(point, Property.numberOfStates)
+            array = None if kind.is_input else await self._optional(point, Property.priorityArray)
+            self._infos[point] = PointInfo(
+                kind=kind,
+                unit=None if unit is None else int(number_in(unit)),
+                states=None if states is None else int(number_in(states)),
+                commandable=array is not None,
+            )
+        return self._infos[point]
+
+    async def async_value(self, point: PointReference) -> float:
+        """Return a point's present value."""
+        return number_in(await self._read(_identifier(point), Property.presentValue))
+
+    async def async_flags(self, point: PointReference) -> list[Any]:
+        """Return a point's status flags, as read."""
+        return await self._optional(point, Property.statusFlags) or []
+
+    async def async_priorities(self, point: PointReference) -> list[float | None]:
+        """Return a point's priority array, highest first."""
+        slots = await self._read(_identifier(point), Property.priorityArray)
+        if len(slots) != 16:
+            raise RefusedError(UNREADABLE)
+        return [None if slot is None else number_in([slot]) for slot in slots]
+
+    async def async_write(self, point: PointReference, value: float | None, priority: int) -> None:
+        """Write a present value. None relinquishes."""
+        await self._station.ask(
+            WritePropertyRequest(
+                objectIdentifier=_identifier(point),
+                propertyIdentifier=Property.presentValue,
+                propertyValue=typed(point.kind, value),
+                priority=priority,
+                destination=self.address,
+            )
+        )
+
+    async def async_subscribe(self, point: PointReference, *, cancel: bool = False) -> None:
+        """Start, renew or cancel a subscription."""
+        await self._station.ask(
+            SubscribeCOVRequest(
+                subscriberProcessIdentifier=COV_PROCESS,
+                monitoredObjectIdentifier=_identifier(point),
+                issueConfirmedNotifications=None if cancel else True,
+                lifetime=None if cancel else timing.COV_LIFETIME_S,
+                destination=self.address,
+            )
+        )
+
+    async def async_browse(self) -> dict[PointReference, str]:
+        """Return the name of each of its points."""
+        device = DEVICE, self.instance
+        try:
+            listed = await self._read(device, Property.objectList)
+        except RefusedError:  # too long for one frame
+            length = int(number_in(await self._read(device, Property.objectList, 0)))
+            listed = []
+            for index in range(1, min(length, MOST_BROWSED_OBJECTS) + 1):
+                listed += await self._read(device, Property.objectList, index)
+        identifiers = [identifier_of(each) for each in listed if isinstance(each, tuple)]
+        return {
+            PointReference(self.instance, ObjectKind(kind), instance, self.hint): await self._name(
+                (kind, instance)
+            )
+            for kind, instance in identifiers
+            if kind in _KINDS
+        }
+
+    async def _name(self, identifier: Identifier) -> str:
+        try:
+            return "".join(map(str, await self._read(identifier, Property.objectName)))
+        except RefusedError as error:
+            if error.code != UNREADABLE:
+                raise
+            return ""  # in a character set that bacpypes3 lacks
+
+    async def _optional(self, point: PointReference, wanted: int) -> list[Any] | None:
+        try:
+            return await self._read(_identifier(point), wanted)
+        except RefusedError as error:
+            if error.code != "unknown-property":
+                raise
+            return None
+
+    async def _read(
+        self, identifier: Identifier, wanted: int, index: int | None = None
+    ) -> list[Any]:
+        answer = await self._station.ask(
+            ReadPropertyRequest(
+                objectIdentifier=identifier,
+                propertyIdentifier=wanted,
+                propertyArrayIndex=index,
+                destination=self.address,
+            )
+        )
+        if not hasattr(answer, "propertyValue"):
+            raise RefusedError(UNREADABLE)
+        return values_of(answer.propertyValue)
+
+
+def _identifier(point: PointReference) -> Identifier:
+    return int(point.kind), point.instance

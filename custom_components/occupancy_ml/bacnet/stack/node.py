@@ -1,0 +1,199 @@
+# mypy: disable-error-code="import-untyped"
+"""Our device and our work with controllers, on one open port."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from time import monotonic
+from typing import Any, Self
+
+from bacpypes3.apdu import (
+    ConfirmedCOVNotificationRequest,
+    SimpleAckPDU,
+    UnconfirmedCOVNotificationRequest,
+)
+from bacpypes3.errors import ServicesError
+from bacpypes3.pdu import Address
+from homeassistant.core import HomeAssistant
+from homeassistant.loader import async_get_loaded_integration
+
+from ...const import DOMAIN
+from ...core.errors import OccupancyError
+from .. import timing
+from ..link import ZoneLink
+from ..memory import Memory
+from ..points import PointSpec
+from ..settings import Binding, NetworkSettings
+from .controller import Controller
+from .device import Device
+from .publisher import Publisher
+from .station import Station
+from .worker import Worker
+
+# However fast a BMS writes, the disk is written at most this often.
+SAVE_GAP_S = 1.0
+NAMES_AT_ONCE = 16
+
+
+class Node:
+    """Everything that runs while the port is open."""
+
+    def __init__(self, station: Station, memory: Memory, version: str) -> None:
+        self.network, self._station, self._memory = station.network, station, memory
+        self.duplicate: str | None = None
+        """The address of another device with our instance."""
+        self._device = Device(station, version)
+        self._commanded = asyncio.Event()
+        self._publisher = Publisher(self._device, memory, self._commanded.set)
+        self._workers: dict[int, Worker] = {}
+        self._serving = False
+        station.i_am_listeners.append(self._heard)
+        station.serve(ConfirmedCOVNotificationRequest, self._async_notified)
+        station.serve(UnconfirmedCOVNotificationRequest, self._async_notified)
+
+    @classmethod
+    async def async_open(
+        cls, hass: HomeAssistant, network: NetworkSettings, memory: Memory
+    ) -> Self:
+        """Open the port, or say why not. It answers nobody before the first sync."""
+        station = Station(network)
+        await station.async_open()
+        return cls(station, memory, str(async_get_loaded_integration(hass, DOMAIN).version))
+
+    async def async_close(self) -> None:
+        """Give everything back, and free the port."""
+        self._publisher.close()
+        try:
+            await asyncio.gather(*(worker.async_stop() for worker in self._workers.values()))
+        finally:
+            await self._station.async_close()
+        if self._serving:
+            await self._memory.async_save()
+
+    @property
+    def bbmd_unreachable(self) -> bool:
+        """Whether we should be registered with a BBMD, and are not."""
+        return self._station.foreign is not None and self._station.foreign.unreachable
+
+    async def async_sync(self, links: Mapping[str, ZoneLink]) -> None:
+        """Follow the zones and their bindings."""
+        await self._publisher.async_sync(links)
+        uses: dict[int, list[tuple[ZoneLink, Binding[Any]]]] = defaultdict(list)
+        for link in links.values():
+            for binding in link.bindings.all:
+                uses[binding.point.device].append((link, binding))
+        for instance in {*uses, *self._workers, *(point.device for point in self._memory.claims)}:
+            if instance not in self._workers:
+                self._workers[instance] = Worker(self._station, self._memory, instance)
+            self._workers[instance].assign(uses[instance])
+            if self._workers[instance].is_idle:
+                await self._workers.pop(instance).async_stop()
+            await asyncio.sleep(0)  # hundreds of controllers must not hold up the event loop
+        if not self._serving:
+            self._serving = True
+            self._device.start_serving()
+            for job in (
+                self._async_beat,
+                self._async_announce,
+                self._async_watch_duplicate,
+                self._async_save_commands,
+            ):
+                self._station.spawn(job())
+
+    def troubles(self) -> Iterator[str]:
+        """Yield what the user should know."""
+        if self.duplicate:
+            yield _duplicate(self.network.instance, self.duplicate)
+        if self.bbmd_unreachable:
+            yield f"The BBMD at {self.network.bbmd} does not accept our registration"
+        for worker in self._workers.values():
+            yield from worker.troubles()
+
+    def specs(self) -> list[PointSpec]:
+        """Return what is fixed about each of our points."""
+        return [point.spec for point in self._publisher.points()]
+
+    def counts(self) -> dict[str, int]:
+        """Return figures for the diagnostics."""
+        inputs = [each for worker in self._workers.values() for each in worker.inputs.values()]
+        return {
+            "controllers": len(self._workers),
+            "inputs_by_cov": sum(each.subscribed for each in inputs),
+            "inputs_polled": sum(not each.subscribed for each in inputs),
+            "subscriptions": len(self._device.subscriptions),
+            "refused_frames": self._station.port.refused_frames,
+        }
+
+    async def async_require_free(self, instance: int) -> None:
+        """Refuse a device instance that another device has."""
+        if found := await self._station.find(instance):
+            raise OccupancyError(_duplicate(instance, str(found[instance].pop())))
+
+    def controller(self, instance: int = 0, hint: str | None = None) -> Controller:
+        """Return a controller to ask things of."""
+        return Controller(self._station, instance, hint)
+
+    async def async_discover(self) -> list[Controller]:
+        """Return the controllers that answer a Who-Is, with their names."""
+        found = await self._station.find()
+        controllers = [self.controller(instance) for instance in sorted(found)]
+        turns = asyncio.Semaphore(NAMES_AT_ONCE)
+        # Those that are not asked in time are shown by number.
+        deadline = monotonic() + timing.ANSWER_WITHIN_S
+
+        async def name(controller: Controller) -> None:
+            async with turns:
+                if monotonic() < deadline:
+                    await controller.async_answers_at(found[controller.instance].pop())
+
+        await asyncio.gather(*map(name, controllers))
+        return controllers
+
+    def _heard(self, instance: int, address: Address) -> None:
+        if instance == self.network.instance:
+            self.duplicate = str(address)
+        elif worker := self._workers.get(instance):
+            worker.announced(address)
+
+    async def _async_notified(self, apdu: Any) -> None:
+        worker = self._workers.get(apdu.initiatingDeviceIdentifier[1])
+        wanted = worker is not None and worker.notified(apdu)
+        if isinstance(apdu, ConfirmedCOVNotificationRequest):
+            if not wanted:
+                raise ServicesError("unknownSubscription")
+            await self._station.response(SimpleAckPDU(context=apdu))
+
+    async def _async_beat(self) -> None:
+        while True:
+            await asyncio.sleep(timing.POLL_S)
+            self._publisher.beat()
+            self._device.subscriptions.drop_expired()
+
+    async def _async_announce(self) -> None:
+        """Say that we are here, and look for a duplicate: now, and after each BBMD outage."""
+        foreign = self._station.foreign
+        while True:
+            if foreign:
+                await foreign.accepted.wait()
+                foreign.accepted.clear()
+            await self._device.async_announce()
+            await self._station.find(self.network.instance)
+            if not foreign:
+                return
+
+    async def _async_watch_duplicate(self) -> None:
+        while True:
+            await asyncio.sleep(timing.CHECK_S)
+            if self.duplicate and not await self._station.find(self.network.instance):
+                self.duplicate = None
+
+    async def _async_save_commands(self) -> None:
+        while True:
+            await self._commanded.wait()
+            self._commanded.clear()
+            await self._memory.async_save()
+            await asyncio.sleep(SAVE_GAP_S)
+
+
+def _duplicate(instance: int, address: str) -> str:
+    return f"The device at {address} already has the instance {instance}"

@@ -1,0 +1,176 @@
+# mypy: disable-error-code="import-untyped"
+"""Our place on the network: it asks, answers, and finds other devices."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import suppress
+from typing import Any
+
+from bacpypes3.apdu import (
+    AbortPDU,
+    AbortReason,
+    ConfirmedRequestPDU,
+    Error,
+    ErrorRejectAbortNack,
+    IAmRequest,
+    RejectPDU,
+    RejectReason,
+    UnconfirmedRequestPDU,
+    WhoIsRequest,
+)
+from bacpypes3.app import Application
+from bacpypes3.comm import ApplicationServiceElement, bind
+from bacpypes3.errors import AbortException, ExecutionError, RejectException
+from bacpypes3.ipv4.bvll import BVLLCodec
+from bacpypes3.ipv4.service import BIPNormal
+from bacpypes3.netservice import NetworkServiceAccessPoint, NetworkServiceElement
+from bacpypes3.pdu import Address, GlobalBroadcast, IPv4Address
+
+from ...core.errors import OccupancyError
+from .. import timing
+from ..settings import NetworkSettings
+from .port import ForeignDevice, Port
+from .transactions import Transactions
+
+type Handler = Callable[[Any], Awaitable[None]]
+
+MOST_DISCOVERED = 2000
+
+
+class NoAnswerError(OccupancyError):
+    """A device that cannot be reached."""
+
+
+class RefusedError(OccupancyError):
+    """A device that answered with an error."""
+
+    def __init__(self, code: str) -> None:
+        super().__init__(f"the controller answered {code}")
+        self.code = code
+
+
+class Station(Application):  # type: ignore[misc]
+    """Serves only what has been given to `serve`. bacpypes3 would let anyone write anything."""
+
+    def __init__(self, network: NetworkSettings) -> None:
+        super().__init__()
+        self.network = network
+        self.port = Port(network.address, network.port)
+        self.foreign = ForeignDevice(network.bbmd, network.bbmd_ttl_s) if network.bbmd else None
+        self.i_am_listeners: list[Callable[[int, Address], None]] = []
+        self._handlers: dict[type, Handler] = {IAmRequest: self._async_i_am}
+        self._services: set[int] = set()
+        self._tasks: set[asyncio.Task[Any]] = set()
+        self._transactions = Transactions(self._services)
+
+    async def async_open(self) -> None:
+        """Open the port, or say why not."""
+        await self.port.async_open()
+        routing, link = NetworkServiceAccessPoint(), self.foreign or BIPNormal()
+        bind(NetworkServiceElement(), routing)
+        bind(self, self._transactions, routing)
+        bind(link, BVLLCodec(), self.port)
+        routing.bind(link, address=IPv4Address(self.port.local))
+        self.spawn(self.port.async_serve())
+        if self.foreign:
+            self.spawn(self.foreign.async_stay_registered())
+
+    async def async_close(self) -> None:
+        """Stop everything, and free the port."""
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        self._transactions.close()
+        await self.port.async_close()
+
+    def spawn[T](self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+        """Run something until the station closes."""
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        return task
+
+    def serve(self, request_type: Any, handler: Handler) -> None:
+        """Take on a service."""
+        self._handlers[request_type] = handler
+        if issubclass(request_type, ConfirmedRequestPDU):
+            self._services.add(request_type.service_choice)
+
+    async def indication(self, apdu: Any) -> None:
+        """Hand a request to its handler, and turn what that raises into an answer."""
+        if (handler := self._handlers.get(type(apdu))) is None:
+            return
+        refusal: Any
+        try:
+            await handler(apdu)
+        except ExecutionError as error:
+            refusal = Error(
+                service_choice=apdu.apduService,
+                errorClass=error.errorClass,
+                errorCode=error.errorCode,
+                context=apdu,
+            )
+        except RejectException as error:
+            refusal = RejectPDU(reason=error.rejectReason, context=apdu)
+        except OverflowError:
+            refusal = RejectPDU(reason=RejectReason.parameterOutOfRange, context=apdu)
+        except AbortException as error:
+            refusal = AbortPDU(True, reason=error.abortReason, context=apdu)
+        else:
+            return
+        await self.response(refusal)
+
+    async def tell(self, request: UnconfirmedRequestPDU) -> None:
+        """Send a request that has no answer."""
+        await ApplicationServiceElement.request(self, request)
+
+    async def ask(self, request: ConfirmedRequestPDU) -> Any:
+        """Send a request, and return its answer."""
+        try:
+            # Finding a router comes on top of the transaction's own tries.
+            async with asyncio.timeout(timing.ANSWER_WITHIN_S * (timing.RETRIES + 2)):
+                return await self.request(request)
+        except TimeoutError:
+            raise NoAnswerError("no answer") from None
+        except ErrorRejectAbortNack as error:
+            if isinstance(error, AbortPDU) and error.reason == AbortReason.noResponse:
+                raise NoAnswerError("no answer") from None
+            raise RefusedError(str(error.reason)) from None
+        finally:
+            self._transactions.forget(request)
+
+    async def find(self, instance: int | None = None) -> dict[int, set[Address]]:
+        """Return the addresses at which each device, or one instance, answers a Who-Is."""
+        found: dict[int, set[Address]] = defaultdict(set)
+
+        def heard(device: int, address: Address) -> None:
+            if (
+                instance in (None, device)
+                and max(map(len, (found, found.get(device, ())))) < MOST_DISCOVERED
+            ):
+                found[device].add(address)
+
+        if self.foreign and not self.foreign.registered:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(timing.ANSWER_WITHIN_S):
+                    await self.foreign.accepted.wait()
+        self.i_am_listeners.append(heard)
+        try:
+            await self.tell(
+                WhoIsRequest(
+                    deviceInstanceRangeLowLimit=instance,
+                    deviceInstanceRangeHighLimit=instance,
+                    destination=GlobalBroadcast(),
+                )
+            )
+            await asyncio.sleep(timing.DISCOVERY_S)
+        finally:
+            self.i_am_listeners.remove(heard)
+        return dict(found)
+
+    async def _async_i_am(self, apdu: Any) -> None:
+        # A BBMD sends our own broadcasts on to our own subnet.
+        if apdu.pduSource != IPv4Address(self.port.local):
+            for listener in tuple(self.i_am_listeners):
+                listener(int(apdu.iAmDeviceIdentifier[1]), apdu.pduSource)

@@ -1,0 +1,181 @@
+# mypy: disable-error-code="import-untyped"
+"""All our dealings with one controller, one request at a time."""
+
+import asyncio
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, suppress
+from typing import Any
+
+from bacpypes3.basetypes import PropertyIdentifier as Property
+from bacpypes3.pdu import Address
+
+from ...const import LOGGER
+from ...core.errors import OccupancyError
+from .. import timing
+from ..link import CommandStatus, Outcome, ZoneLink
+from ..memory import Memory
+from ..references import PointReference
+from ..settings import Binding, Output
+from .commands import Command, async_release
+from .controller import Controller, number_in, values_of
+from .encoding import identifier_of
+from .inputs import Input
+from .station import NoAnswerError, RefusedError, Station
+
+type Uses = Sequence[tuple[ZoneLink, Binding[Any]]]
+
+
+class Worker:
+    """Each controller has its own, so one that is dead delays no other."""
+
+    def __init__(self, station: Station, memory: Memory, instance: int) -> None:
+        self.controller, self._memory = Controller(station, instance), memory
+        self.inputs: dict[PointReference, Input] = {}
+        self._commands: dict[PointReference, Command] = {}
+        self._dropped: list[Input] = []
+        self._uses: object = None
+        self._offline: str | None = None
+        self._announced_from: Address | None = None
+        self._wake = asyncio.Event()
+        self._listening = ExitStack()
+        self._task = station.spawn(self._async_run())
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether it has nothing to follow and nothing to give back."""
+        return not (self.inputs or self._commands or self._dropped or self._claimed())
+
+    def assign(self, uses: Uses) -> None:
+        """Say which zones read and write which of its points."""
+        summary = [(z, b, b.point.address, z.bindings.priority, z.modes) for z, b in uses]
+        if summary == self._uses:
+            return
+        self._uses = summary
+        self._listening.close()
+        inputs, commands = self.inputs, self._commands
+        self.inputs, self._commands = {}, {}
+        for link, binding in uses:
+            point = binding.point
+            if isinstance(binding.role, Output):
+                command = commands.get(point)
+                if command is None or (command.link, command.binding) != (link, binding):
+                    command = Command(self.controller, self._memory, link, binding)
+                self._commands[point] = command
+                self._listening.callback(link.control.listeners.async_add(self._wake.set))
+                continue
+            if point not in self.inputs:
+                kept = inputs.pop(point, None)
+                self.inputs[point] = kept or Input(self.controller, point)
+                self.inputs[point].readers = []
+            self.inputs[point].readers.append((link, binding))
+        self._dropped += inputs.values()
+        points = (*(binding.point for _, binding in uses), *self._claimed())
+        self.controller.hint = next((point.address for point in points if point.address), None)
+        self._check_soon()
+        self._wake.set()
+
+    def announced(self, address: Address) -> None:
+        """Take note of an I-Am, which a controller sends when it has started."""
+        self._announced_from = address
+
+    def notified(self, apdu: Any) -> bool:
+        """Take a COV notification, and return whether it was wanted."""
+        identifier = identifier_of(apdu.monitoredObjectIdentifier)
+        found = [i for p, i in self.inputs.items() if (p.kind, p.instance) == identifier]
+        if not found or apdu.pduSource != self.controller.address:
+            return False
+        with suppress(RefusedError, KeyError):
+            values = {int(v.propertyIdentifier): values_of(v.value) for v in apdu.listOfValues}
+            value = number_in(values[Property.presentValue])
+            found[0].take(value, values.get(Property.statusFlags, []))
+        return True
+
+    def troubles(self) -> Iterator[str]:
+        """Yield what the user should know."""
+        if self._offline:
+            held = ", ".join(point.key for point in self._claimed())
+            yield self._offline + (f", and may still hold our commands: {held}" if held else "")
+            return
+        for point, command in self._commands.items():
+            if (outcome := command.link.outcome(command.binding)).status is CommandStatus.FAULT:
+                yield f"{command.link.name}, {point.key}: {outcome.detail}"
+        for point, each in self.inputs.items():
+            if each.trouble:
+                yield f"{point.key}: {each.trouble}"
+        for point in self._claimed():
+            if point not in self._commands:
+                yield f"{point.key} has not been relinquished yet"
+
+    async def async_stop(self) -> None:
+        """Give back every point and every subscription, as far as the controller answers."""
+        self._listening.close()
+        self._task.cancel()
+        await asyncio.wait([self._task])
+        for each in self.inputs.values():
+            each.lose()
+        self._dropped += self.inputs.values()
+        self.inputs, self._commands = {}, {}
+        if self._claimed() or any(each.subscribed for each in self._dropped):
+            with suppress(TimeoutError, NoAnswerError):
+                async with asyncio.timeout(timing.RELEASE_WITHIN_S):
+                    await self.controller.async_reach()
+                    await self._async_give_back()
+
+    def _claimed(self) -> list[PointReference]:
+        return [point for point in self._memory.claims if point.device == self.controller.instance]
+
+    def _points(self) -> list[Command | Input]:
+        return [*self._commands.values(), *self.inputs.values()]
+
+    def _check_soon(self) -> None:
+        for each in self._points():
+            each.check_soon()
+
+    async def _async_run(self) -> None:
+        while True:
+            self._wake.clear()
+            try:
+                await self._async_step()
+            except OccupancyError as error:
+                self._go_offline(str(error))
+            except Exception:  # noqa: BLE001  A command that nothing looks after stays for ever.
+                LOGGER.exception("Unexpected error with controller %s", self.controller.instance)
+                self._go_offline("an unexpected error; see the log")
+            await self._memory.async_save()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(timing.POLL_S):
+                    await self._wake.wait()
+
+    async def _async_step(self) -> None:
+        if (address := self._announced_from) is not None:
+            self._announced_from = None
+            self._check_soon()
+            self.controller.forget_points()
+            if self._offline and self.controller.address is not None:
+                await self.controller.async_answers_at(address)
+        await self.controller.async_reach()
+        if self._offline:
+            LOGGER.info("BACnet controller %s is back", self.controller.instance)
+            self._offline = None
+        await self._async_give_back()
+        for each in self._points():
+            await each.async_step()
+
+    async def _async_give_back(self) -> None:
+        for point in self._claimed():
+            if point not in self._commands:
+                with suppress(RefusedError):
+                    await async_release(self.controller, self._memory, point)
+        while self._dropped:
+            await self._dropped.pop().async_unsubscribe()
+
+    def _go_offline(self, cause: str) -> None:
+        if not self._offline:
+            LOGGER.info("BACnet controller %s is offline: %s", self.controller.instance, cause)
+        self._offline = f"Controller {self.controller.instance} is offline ({cause})"
+        self._dropped.clear()
+        for each in self.inputs.values():
+            each.lose()
+        for command in self._commands.values():
+            command.check_soon()
+            command.link.show_outcome(command.binding, Outcome(CommandStatus.OFFLINE, detail=cause))

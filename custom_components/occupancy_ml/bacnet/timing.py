@@ -1,0 +1,16 @@
+"""How often things happen on the network, and how long we wait."""
+
+# BACnet's usual timeout. A controller behind an MS/TP router may need most of it.
+ANSWER_WITHIN_S = 3.0
+RETRIES = 2
+# Devices spread their answers to a broadcast.
+DISCOVERY_S = 2.0
+# For points with no COV subscription, and for controllers that do not answer.
+POLL_S = 10.0
+# For commands and subscribed points: finds a reboot, or an operator's override.
+CHECK_S = 60.0
+# Renewed at half time. It is also how long a subscription outlives a crash of ours.
+COV_LIFETIME_S = 300
+HEARTBEAT_S = 60.0
+# A dead controller must not hold up an unload or a shutdown.
+RELEASE_WITHIN_S = 12.0

@@ -1,0 +1,5 @@
+"""Adding BACnet, and binding zones to controllers."""
+
+from .flow import BacnetFlow
+
+__all__ = ["BacnetFlow"]
