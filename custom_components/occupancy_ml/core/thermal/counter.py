@@ -55,10 +55,7 @@ class ThermalCounter:
             return self._blind(Status.TOO_WARM)
         if background.frames_seen == 1:
             self._blind(Status.COUNTING)
-        if background.is_coarse:
-            found = self._spots.find(background)
-        else:
-            found = find_shapes(background, self._sighting.people)
+        found = self._spots.find(background) if background.is_coarse else find_shapes(background)
         seen = self._classify(frame) if self._classify else len(found)
         people = self._place(self._vote(seen, elapsed_s), found, background)
         self._sighting = Sighting(Status.COUNTING, people)

@@ -1,8 +1,6 @@
 """Finds people by shape and movement, with a small network fitted to simulated scenes."""
 
-from collections.abc import Sequence
 from functools import cache
-from math import dist
 from pathlib import Path
 
 import numpy as np
@@ -20,25 +18,23 @@ LAYERS = ((1, 1), (2, 1), (1, 1), (1, 2), (1, 4), (1, 2), (1, 1), (1, 1))
 CELL_PX = 2
 # Keeps the faint pattern of an even, empty room from being magnified into shapes.
 MIN_SPREAD_C = 0.4
-# A certain person peaks near 0.8, since their middle is never known exactly; this is even odds.
-MIN_PEAK = 0.4
-# Someone already counted stays on less evidence, so that a slouch does not lose them.
-MIN_KNOWN_PEAK = 0.3
-# How far a person who stays put seems to wander, as a fraction of the view.
-SAME_PLACE = 0.08
+# A certain person peaks near 0.9, since their middle is never known exactly; this is even odds.
+MIN_PEAK = 0.45
+# Until the room's warm objects are learned, a second person must be more certain. The first
+# need not be: one too many costs less than an occupied room that reads as empty.
+MIN_UNSETTLED_PEAK = 0.65
 
 
-def find_shapes(background: Background, known: Sequence[Position]) -> list[Position]:
+def find_shapes(background: Background) -> list[Position]:
     """Return the people in the newest frame, the surest first."""
     likelihood = likelihood_map(network_input(background))
-    rows, columns = background.picture.shape
     is_peak = neighbourhood(likelihood, 0).argmax(axis=0) == 4
-    found = []
-    for y, x in np.argwhere(is_peak & (likelihood > MIN_KNOWN_PEAK)).tolist():
-        place = Position((x * CELL_PX + 0.5) / columns, (y * CELL_PX + 0.5) / rows)
-        if likelihood[y, x] > MIN_PEAK or any(dist(place, other) < SAME_PLACE for other in known):
-            found.append((likelihood[y, x], place))
-    return [place for _, place in sorted(found, reverse=True)]
+    is_peak &= background.held[::CELL_PX, ::CELL_PX] & (likelihood > MIN_PEAK)
+    if not background.is_settled:
+        is_peak &= likelihood >= min(MIN_UNSETTLED_PEAK, likelihood.max(where=is_peak, initial=0))
+    rows, columns = background.shape
+    cells = np.argwhere(is_peak)[np.argsort(-likelihood[is_peak])].tolist()
+    return [Position((x * CELL_PX + 0.5) / columns, (y * CELL_PX + 0.5) / rows) for y, x in cells]
 
 
 def network_input(background: Background) -> Picture:
