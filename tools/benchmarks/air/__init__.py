@@ -27,8 +27,7 @@ TARGETS = (
 PLAIN_ALARM_PPM = 900
 PLAIN_ALARMS_PPM = range(700, 1001, 10)
 WINDOW_MIN = 32
-# The longest window searched. Brute force trains a network for each, so theirs is shorter.
-SEARCHED_MIN = {"linear": 128, "gru": 48}
+SEARCHED_MIN = 64
 
 Scores = Mapping[tuple[Quantity, int], list[Score]]
 
@@ -58,7 +57,7 @@ class _Results:
 
     def add_methods(self, site: Site, default: Said) -> None:
         """Train the paper's methods on the time before scoring, and score them."""
-        examples = read_examples(site.config, site.rows, max(SEARCHED_MIN.values()))
+        examples = read_examples(site.config, site.rows, SEARCHED_MIN)
         earlier, later = examples.split(site.score_from)
         later = later.thinned()
         unchanged = paper.one_step_accuracy(later, np.zeros(1))
@@ -70,10 +69,9 @@ class _Results:
             )
             helped = _ratio(site, _with_model(site, default, model))
             self.methods[name].append((accuracy, paper.co2_ratio(later, model), helped))
-            # Brute force with a network takes minutes, so one home has to do.
-            if name == "linear" or (name in SEARCHED_MIN and len(self.methods[name]) == 1):
-                for kind, row in paper.searches(method(name), earlier, SEARCHED_MIN[name]).items():
-                    self.searches[f"{name}, {kind}"].append(row)
+        # Brute force with a network would take a quarter of an hour.
+        for name, row in paper.searches(method("linear"), earlier, SEARCHED_MIN).items():
+            self.searches[name].append(row)
 
 
 def run(data: Path) -> list[Figure]:
@@ -158,18 +156,15 @@ def _paper_figures(results: _Results) -> list[Figure]:
     methods = {name: np.mean(rows, axis=0) for name, rows in results.methods.items()}
     _table("Trained on each home", ("1 min, right", "CO2+30", "with default"), methods)
     searches = {name: np.mean(rows, axis=0) for name, rows in results.searches.items()}
-    _table("Window search", ("fits", "times as fast", "% more error"), searches)
+    _table("Window search, linear", ("fits", "times as fast", "% more error"), searches)
     if not has_torch():
-        print("For the GRU and LSTM: ./dev torch python -m occupancy_ml_tools.benchmarks air\n")
-    figures = []
-    for name in SEARCHED_MIN:
-        if rows := results.searches.get(f"{name}, doubling"):
-            _, speeds, losses = zip(*rows, strict=True)
-            figures += [
-                Figure(f"Window search, {name}: times as fast", min(speeds), at_least=4),
-                Figure(f"Window search, {name}: % more error", max(losses), at_most=1),
-            ]
-    return figures
+        command = "./dev torch python -m occupancy_ml_tools.benchmarks air --data DIR"
+        print(f"The GRU and the LSTM need PyTorch: {command}\n")
+    _, speeds, losses = zip(*results.searches["doubling"], strict=True)
+    return [
+        Figure("Window search: times as fast, worst home", min(speeds), at_least=4),
+        Figure("Window search: % more error, worst home", max(losses), at_most=1),
+    ]
 
 
 def _mean(values: Iterable[float]) -> float:

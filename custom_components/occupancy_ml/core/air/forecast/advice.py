@@ -1,7 +1,7 @@
 """Turns the CO2 forecast into a warning and advice that hold still."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from collections.abc import Mapping
+from dataclasses import asdict, replace
 from itertools import pairwise
 from math import ceil, log
 from typing import Any
@@ -12,10 +12,10 @@ from ..quality import OUTDOOR_CO2_PPM, SCALES
 from .air_changes import AirChanges
 from .results import HORIZONS_MIN, Curve, Obstacle, Outlook
 
-# A warning is given on a curve this far from the forecast towards the top of its range.
-CAUTION = 0.5
-WARNING_HORIZON_MIN = 30
-# A warning ends once CO2 and that curve have been this far under the limit for this long.
+# The forecast is a median, and most rises stop short. To warn of those that do not, this much
+# of the present rise is added to it. That is false about as often as an alarm 100 ppm early.
+CAUTION_MIN = 20
+# A warning ends once CO2 and its forecast have been this far under the limit for this long.
 CLEAR_PPM = 50.0
 CLEAR_AFTER_S = 600.0
 # One doubted or lost reading should not make the figures unknown.
@@ -50,14 +50,15 @@ class Advisor:
             self._curve, self._curve_at = curve, time
         elif abs(time - self._curve_at) <= CURVE_OUTLASTS_S:
             curve = self._curve
+        if abs(time - self._at_risk_at) >= CLEAR_AFTER_S and self.outlook.warning:
+            self.outlook = replace(self.outlook, limit_at=None, open_for_min=None)
         before, changes = self.outlook, self._air_changes.closed_per_h
         if changes is not None:
             changes = _held(before.air_changes_per_h, changes, AIR_CHANGES_HOLD_SHARE, 0.05)
         if curve is None:
             self.outlook = Outlook(air_changes_per_h=changes)
             return
-        cautious = [band.value + CAUTION * (band.high - band.value) for band in curve.ahead]
-        warning = self._warns(time, [curve.now, *cautious], limit_ppm)
+        warning = self._warns(time, curve, limit_ppm)
         obstacle = self._obstacle(time, curve.now, inputs)
         ventilate = warning and obstacle is None
         self.outlook = Outlook(
@@ -65,31 +66,31 @@ class Advisor:
                 before.co2_in_30_min_ppm, curve.after(30).value, CO2_HOLD_SHARE, CO2_STEP_PPM
             ),
             warning=warning,
-            limit_at=self._limit_at(time, curve, cautious, limit_ppm) if warning else None,
+            limit_at=self._limit_at(time, curve, limit_ppm) if warning else None,
             ventilate=ventilate,
             open_for_min=self._open_for_min(curve.now, inputs, limit_ppm) if ventilate else None,
             obstacle=obstacle if warning else None,
             air_changes_per_h=changes,
         )
 
-    def _warns(self, time: float, path_ppm: Sequence[float], limit_ppm: float) -> bool:
-        highest_ppm = max(path_ppm[: HORIZONS_MIN.index(WARNING_HORIZON_MIN) + 2])
+    def _warns(self, time: float, curve: Curve, limit_ppm: float) -> bool:
+        cautious_ppm = curve.after(15).value + CAUTION_MIN * curve.rise_per_min
+        highest_ppm = max(curve.now, cautious_ppm, curve.after(30).value)
         lasts = abs(time - self._at_risk_at) < CLEAR_AFTER_S
         if highest_ppm >= limit_ppm - CLEAR_PPM * lasts:
             self._at_risk_at = time
             return True
         return lasts
 
-    def _limit_at(
-        self, time: float, curve: Curve, cautious: Sequence[float], limit_ppm: float
-    ) -> float | None:
+    def _limit_at(self, time: float, curve: Curve, limit_ppm: float) -> float | None:
         shown = self.outlook.limit_at
         if curve.now >= limit_ppm:
             return min(shown or time, time // 60 * 60)
-        minutes = _crossing_min(curve.now, [band.value for band in curve.ahead], limit_ppm)
-        minutes = minutes or _crossing_min(curve.now, cautious, limit_ppm)
-        if minutes is None:
+        if shown is not None and shown <= time and curve.now >= limit_ppm - CLEAR_PPM:
             return shown
+        minutes = _crossing_min(curve, limit_ppm)
+        if minutes is None:
+            return shown if shown is not None and shown > time else None
         # A distant time is vague anyway, so it holds through larger changes.
         leeway_min = max(STEP_MIN, minutes / 2)
         if shown is not None and shown > time and abs((shown - time) / 60 - minutes) <= leeway_min:
@@ -136,8 +137,12 @@ def _held(shown: float | None, value: float, share: float, step: float) -> float
     return round(float(max(round(value / step), 1) * step), 2)
 
 
-def _crossing_min(now_ppm: float, ahead_ppm: Sequence[float], limit_ppm: float) -> float | None:
-    points = zip((0, *HORIZONS_MIN), (now_ppm, *ahead_ppm), strict=True)
+def _crossing_min(curve: Curve, limit_ppm: float) -> float | None:
+    """Return when the forecast, or else the present rise, reaches the limit within the hour."""
+    points = [(0, curve.now)] + [
+        (minutes, max(band.value, curve.now + minutes * curve.rise_per_min))
+        for minutes, band in zip(HORIZONS_MIN, curve.ahead, strict=True)
+    ]
     for (start_min, start_ppm), (end_min, end_ppm) in pairwise(points):
         if end_ppm >= limit_ppm:
             share = (limit_ppm - start_ppm) / (end_ppm - start_ppm)

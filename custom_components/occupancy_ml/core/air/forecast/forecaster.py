@@ -59,7 +59,7 @@ class Forecaster:
         return self._advisor.outlook
 
     def error_ratios(self) -> dict[Quantity, list[float | None]]:
-        """Return the error of the last days over that of "no change", at each horizon."""
+        """Return the last week's error over that of "no change". Over 1, it leans on the latter."""
         return {quantity: track.skill.error_ratios for quantity, track in self._tracks.items()}
 
     def update(self, time: float, zone: Zone, fan: float = 0.0) -> bool:

@@ -13,17 +13,18 @@ from .results import HORIZONS_MIN
 
 # Errors grow about as the root of the horizon.
 GROWTH = np.sqrt(np.array(HORIZONS_MIN) / 30)
-# Three weeks: long enough to hold rare events, short enough to follow the seasons.
-MEMORY_MIN = 20 * 1440
+# Ten days: long enough to hold rare events, short enough to follow the seasons.
+MEMORY_MIN = 10 * 1440
 # The starting weights count for about half a day of readings.
 PRIOR_MIN = 700
 # Errors under this share of the usual unrest count as squares, which keeps the steps smooth.
 SMOOTH_SHARE = 0.3
 # Reweighted least squares overstates the curvature of an absolute error, so step further.
-STEP = 1.3
+STEP = 1.1
 
 TRUSTS = np.linspace(1, 0, 5)
-SKILL_MEMORY_MIN = 4 * 1440
+# A week, so that one odd day does not silence a model that has skill.
+SKILL_MEMORY_MIN = 7 * 1440
 
 MISS_SHARE = 0.1
 # Per minute. At this rate a range that is half what it should be is right within hours.
@@ -87,7 +88,7 @@ class Median:
 
 
 class Skill:
-    """Scores blends of the model with "no change", and picks the best of late."""
+    """Scores blends of the model with "no change", and picks the best if the model is losing."""
 
     def __init__(self) -> None:
         self._errors = np.zeros((len(TRUSTS), len(HORIZONS_MIN)))
@@ -99,13 +100,18 @@ class Skill:
         self._errors += outcomes.importance @ np.abs(
             TRUSTS[:, None, None] * said - outcomes.changes
         )
-        self.trust = TRUSTS[self._errors.argmin(axis=0)]
+        self._choose()
+
+    def _choose(self) -> None:
+        # While the model beats "no change", a blend that did better was only lucky.
+        doubted = self._errors[0] > self._errors[-1]
+        self.trust = TRUSTS[self._errors.argmin(axis=0) * doubted]
 
     @property
     def error_ratios(self) -> list[float | None]:
-        """The recent error over that of "no change"."""
-        best, unchanged = self._errors.min(axis=0).tolist(), self._errors[-1].tolist()
-        return [a / b if b else None for a, b in zip(best, unchanged, strict=True)]
+        """The model's own recent error over that of "no change"."""
+        model, unchanged = self._errors[0].tolist(), self._errors[-1].tolist()
+        return [a / b if b else None for a, b in zip(model, unchanged, strict=True)]
 
     def to_state(self) -> dict[str, Any]:
         """Return plain data for `restore`."""
@@ -114,7 +120,7 @@ class Skill:
     def restore(self, state: Mapping[str, Any]) -> None:
         """Take up a saved state."""
         self._errors = unpack(state["errors"], FINE, self._errors.shape)
-        self.trust = TRUSTS[self._errors.argmin(axis=0)]
+        self._choose()
 
 
 class Spread:

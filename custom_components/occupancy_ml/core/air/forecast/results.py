@@ -19,6 +19,8 @@ class Curve(NamedTuple):
     """One quantity's forecast."""
 
     now: float
+    rise_per_min: float
+    """The slope of the last ten minutes or so."""
     ahead: tuple[Band, ...]
     """A band for each of `HORIZONS_MIN`."""
 

@@ -9,8 +9,8 @@ from .packing import ROUGH, pack, unpack
 
 SLOT_MIN = 15
 SLOTS = 1440 // SLOT_MIN
-# Two working weeks.
-MEMORY_DAYS = 10
+# Timetables change, so a week or so.
+MEMORY_DAYS = 7
 # Weekdays and weekends are a little alike, which matters until both have been seen.
 OTHER_KIND_OF_DAY = 0.15
 # Habits keep time to about a quarter of an hour, so a slot borrows from its neighbours.

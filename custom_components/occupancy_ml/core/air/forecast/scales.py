@@ -21,8 +21,6 @@ class Scale:
     """A change of more levels than this in a minute is doubted until the next reading."""
     reach: float
     """No forecast lies more levels than this from the present reading."""
-    resolution: float
-    """The least change of reading that matters to anyone."""
     pollutant: bool = True
     """Whether the worst of several sensors counts, and not their mean."""
     lowest: float = 0.0
@@ -39,19 +37,15 @@ class Scale:
 
 
 SCALES: Mapping[Quantity, Scale] = {
-    Quantity.CO2: Scale(unit=0.05, offset=0, jump=10, reach=22, resolution=10),
-    Quantity.PM25: Scale(unit=0.3, offset=2, jump=10, reach=9, resolution=1),
-    Quantity.VOC_PPB: Scale(unit=0.1, offset=50, jump=12, reach=15, resolution=10),
-    Quantity.VOC_UGM3: Scale(unit=0.1, offset=200, jump=12, reach=15, resolution=50),
-    Quantity.VOC_INDEX: Scale(unit=0.1, offset=50, jump=10, reach=15, resolution=5, highest=500),
-    Quantity.TEMPERATURE: Scale(
-        unit=0.2, jump=15, reach=25, resolution=0.1, pollutant=False, lowest=-inf
-    ),
-    Quantity.HUMIDITY: Scale(unit=1, jump=15, reach=30, resolution=1, pollutant=False, highest=100),
+    Quantity.CO2: Scale(unit=0.05, offset=0, jump=10, reach=22),
+    Quantity.PM25: Scale(unit=0.3, offset=2, jump=10, reach=9),
+    Quantity.VOC_PPB: Scale(unit=0.1, offset=50, jump=12, reach=15),
+    Quantity.VOC_UGM3: Scale(unit=0.1, offset=200, jump=12, reach=15),
+    Quantity.VOC_INDEX: Scale(unit=0.1, offset=50, jump=10, reach=15, highest=500),
+    Quantity.TEMPERATURE: Scale(unit=0.2, jump=15, reach=25, pollutant=False, lowest=-inf),
+    Quantity.HUMIDITY: Scale(unit=1, jump=15, reach=30, pollutant=False, highest=100),
     # Lamps are switched, so no jump in light is in doubt.
-    Quantity.ILLUMINANCE: Scale(
-        unit=0.3, offset=20, jump=inf, reach=15, resolution=10, pollutant=False
-    ),
+    Quantity.ILLUMINANCE: Scale(unit=0.3, offset=20, jump=inf, reach=15, pollutant=False),
 }
 
 

@@ -20,6 +20,10 @@ STEP_UNRESTS = 6
 LEAST_UNREST = 0.02
 # The unrest assumed of a new sensor, or after a gap: that of a room in use.
 UNKNOWN_UNREST = 0.5
+# A step may be undone, and a gap hides the trend. Both are doubted, less and less over this time.
+DOUBT_MIN = MEANS_MIN[2]
+STEP_DOUBT_SHARE = 0.5
+GAP_DOUBT = 1.5
 
 
 @lru_cache(maxsize=GAP_MIN)
@@ -33,13 +37,15 @@ class Trace:
     def __init__(self, scale: Scale) -> None:
         self._scale = scale
         self.minute: int | None = None
-        self.level = self.floor = self.peak = 0.0
+        self.reading = self.level = self.floor = self.peak = 0.0
         self.lags = [0.0] * len(MEANS_MIN)
         """Each running mean less the level: negative while the level rises."""
         self.slopes = [0.0] * len(SLOPES_MIN)
         self.swings = [0.0] * len(SLOPES_MIN)
         """Like `slopes`, without regard to sign."""
         self.unrest = [UNKNOWN_UNREST] * len(UNREST_MIN)
+        self.doubt = 0.0
+        """How much further a range reaches to each side, after a step or a gap."""
         self.followed_min = 0
         self.elapsed_min = 0
         """Since the reading before, or 0 if the two are not of one piece."""
@@ -51,17 +57,20 @@ class Trace:
         if self.minute is None:
             self.level = self.floor = self.peak = level
         elapsed_min = GAP_MIN + 1 if self.minute is None else minute - self.minute
-        jumped = abs(level - self.level) > self._scale.jump * min(elapsed_min, GAP_MIN) ** 0.25
+        distance, scale = abs(level - self.level), self._scale
         # Many sensors read 0 while they are out of order. Only a pollutant can really stay there.
-        dropout = not reading and (elapsed_min <= GAP_MIN or not self._scale.pollutant)
-        if jumped and (dropout or not self._doubted):
+        may_drop_out = elapsed_min <= GAP_MIN or not scale.pollutant
+        if not reading and may_drop_out and distance > scale.jump / 2:
+            return False
+        jumped = distance > scale.jump * min(elapsed_min, GAP_MIN) ** 0.25
+        if jumped and not self._doubted:
             self._doubted = True
             return False
         if jumped or elapsed_min > GAP_MIN:
             self._start_again(level)
         else:
             self._move(level, elapsed_min)
-        self.minute, self.level, self._doubted = minute, level, False
+        self.minute, self.reading, self.level, self._doubted = minute, reading, level, False
         smooth = level + self.lags[2]
         self.floor, self.peak = min(self.floor, smooth), max(self.peak, smooth)
         return True
@@ -70,8 +79,9 @@ class Trace:
         self.lags = [0.0] * (len(MEANS_MIN) - 1) + [self.lags[-1] + self.level - level]
         self.slopes = [0.0] * len(SLOPES_MIN)
         usual = self.unrest[-1]
-        doubt = max(UNKNOWN_UNREST, 3 * usual if self.followed_min else 0, self.unrest[0])
-        self.unrest = [doubt, doubt, usual]
+        unrest = max(UNKNOWN_UNREST, 3 * usual if self.followed_min else 0, self.unrest[0])
+        self.unrest = [unrest, unrest, usual]
+        self.doubt = max(GAP_DOUBT, STEP_DOUBT_SHARE * abs(level - self.level))
         self.elapsed_min = 0
 
     def _move(self, level: float, elapsed_min: int) -> None:
@@ -93,6 +103,7 @@ class Trace:
         self.followed_min += elapsed_min
         self.elapsed_min = elapsed_min
         unrest = abs(lags[1]) + abs(change - trend)
+        self.doubt = max(self.doubt * decay[DOUBT_MIN], STEP_DOUBT_SHARE * abs(change - trend))
         # At first a plain mean, so that the assumed unrest is soon forgotten.
         first_gain = elapsed_min / (self.followed_min + 30)
         for index, span in enumerate(UNREST_MIN):
@@ -107,6 +118,7 @@ class Trace:
             "minute": self.minute,
             "followed_min": self.followed_min,
             "levels": [self.level, self.floor, self.peak],
+            "doubt": self.doubt,
             "lags": list(self.lags),
             "slopes": list(self.slopes),
             "swings": list(self.swings),
@@ -117,5 +129,6 @@ class Trace:
         """Take up a saved state."""
         self.minute, self.followed_min = state["minute"], state["followed_min"]
         self.level, self.floor, self.peak = state["levels"]
+        self.doubt = state["doubt"]
         self.lags, self.slopes = list(state["lags"]), list(state["slopes"])
         self.swings, self.unrest = list(state["swings"]), list(state["unrest"])

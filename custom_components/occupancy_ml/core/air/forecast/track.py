@@ -8,13 +8,14 @@ import numpy as np
 
 from ...inference import Array
 from ...quantities import Quantity
+from ..quality import OUTDOOR_CO2_PPM
 from . import features
 from .learners import Median, Outcomes, Skill, Spread
 from .results import HORIZONS_MIN, Band, Curve
 from .routine import Routine
 from .scales import SCALES
 from .surroundings import Surroundings
-from .trace import LEAST_UNREST, Trace
+from .trace import LEAST_UNREST, MEANS_MIN, Trace
 
 # Learning in batches costs a thirtieth as much, and comes only half an hour later.
 BATCH_MIN = 30
@@ -22,6 +23,9 @@ BATCH_MIN = 30
 CO2_TREND_GOES_ON = (1.0, 1.7, 2.5)
 # A trained model's forecasts are the first terms, and start with no weight.
 TRAINED_TERMS = slice(len(HORIZONS_MIN))
+# In levels: a CO2 sensor's baseline may read a tenth lower than it has so far.
+BASELINE_DRIFT = 2
+_OUTDOOR_LEVEL = SCALES[Quantity.CO2].level(OUTDOOR_CO2_PPM)
 _UNTRAINED = [0.0] * len(HORIZONS_MIN)
 
 
@@ -90,19 +94,22 @@ class Track:
         )
         if minute - self._waiting[0].minute >= HORIZONS_MIN[-1] + BATCH_MIN:
             self._learn(minute)
-        return Curve(scale.reading(level), self._bands(changes, size, widths))
+        rise = scale.reading(level + lags[1]) - scale.reading(level + lags[2])
+        rise_per_min = rise / (MEANS_MIN[2] - MEANS_MIN[1])
+        return Curve(trace.reading, rise_per_min, self._bands(changes, size, widths))
 
     def _bands(self, changes: list[float], size: float, widths: list[float]) -> tuple[Band, ...]:
         level, reading, reach = self.trace.level, self._scale.reading, self._scale.reach
-        # No airing takes CO2 much below the lowest that the zone has seen, or 400 ppm.
-        lowest = -reach
-        if self._is_co2:
-            lowest = max(lowest, min(self.trace.floor - 1, self._scale.level(400)) - level)
+        doubt = self.trace.doubt
+        lowest = level - reach
+        if self._is_co2:  # no airing takes it under outdoor air, as this sensor reads that
+            lowest = max(lowest, min(self.trace.floor, level, _OUTDOOR_LEVEL) - BASELINE_DRIFT)
+        sides = [min(width * size + doubt, reach) for width in widths]
         bands = []
-        for change, below, above in zip(changes, widths, widths[len(changes) :], strict=False):
-            middle = level + max(min(lowest, 0), min(change, reach))
-            low, high = middle - min(below * size, reach), middle + min(above * size, reach)
-            bands.append(Band(reading(middle), reading(low), reading(high)))
+        for change, below, above in zip(changes, sides, sides[len(changes) :], strict=False):
+            middle = max(lowest, level + min(change, reach))
+            low = max(lowest, middle - below)
+            bands.append(Band(reading(middle), reading(low), reading(middle + above)))
         return tuple(bands)
 
     def _importance(self) -> float:
