@@ -41,7 +41,7 @@ def read_array(path: Path, name: str) -> NDArray[Any]:
             if archive.getinfo(f"{name}.npy").file_size > MAX_ARRAY_BYTES:
                 raise FileError(path, f"{name!r} is over {MAX_ARRAY_BYTES >> 30} GiB; split it")
             with archive.open(f"{name}.npy") as file:
-                array = np.lib.format.read_array(file, allow_pickle=False)
+                array: NDArray[Any] = np.load(file, allow_pickle=False)
     except KeyError:
         raise FileError(path, f"has no array {name!r}") from None
     except (BadZipFile, EOFError, MemoryError, ValueError, zlib.error) as error:

@@ -58,13 +58,14 @@ class Background:
         self.variance = self.smooth_variance = blank
         self.patience_s: Picture = blank + FIRST_STILL_LIMIT_S
         self.moving: Mask = blank > 0
-        self.held = self.moving  # where something is warmer than the empty view
+        self.warm = self._held = self.moving
         self._settling_s = FIRST_STILL_LIMIT_S
 
-    @property
-    def is_settled(self) -> bool:
-        """Whether what was warm in the first frame has had its time to join the background."""
-        return self._settling_s == 0
+    def unproven(self) -> Mask:
+        """Return where warmth may be an object that there has been no time to learn."""
+        # Under automatic gain, objects flicker as if they came and went.
+        never_moved = (self.patience_s <= FIRST_STILL_LIMIT_S) | (not self.in_degrees)
+        return never_moved & (self._settling_s > 0)
 
     def update(self, frame: Picture, elapsed_s: float) -> None:
         """Learn from the next frame."""
@@ -93,11 +94,11 @@ class Background:
         if not self.in_degrees:
             frame = frame - middle(frame)
             frame /= max(float(smooth(frame).std()), 1e-6)
-            calm = self.empty[~self.held]
+            calm = self.empty[~self._held]
             if calm.size:
                 calm = calm - calm.mean()
                 # Least squares, drawn to 1 where the background is too even to show a gain.
-                gain = (calm @ frame[~self.held] + 1) / (calm @ calm + 1)
+                gain = (calm @ frame[~self._held] + 1) / (calm @ calm + 1)
                 self.empty = self.empty * np.float32(np.clip(gain, 0.1, 10))
         excess = frame - self.empty
         level = middle(excess)
@@ -133,15 +134,15 @@ class Background:
 
     def _follow(self, elapsed_s: float) -> None:
         excess = np.maximum(self.picture, self.recent) - self.empty
-        warm = self._pooled(excess) > WARM_C
-        self.held = grow(warm, 1) & (excess > -WARM_C)
+        self.warm = self._pooled(excess) > WARM_C
+        self._held = grow(self.warm, 1) & (excess > -WARM_C)
         # A long outage shows no more stillness than a short one.
         waited = self.patience_s - min(elapsed_s, FIRST_STILL_LIMIT_S)
-        self.patience_s = np.where(warm & ~self.moving, waited, STILL_LIMIT_S)
+        self.patience_s = np.where(self.warm & ~self.moving, waited, STILL_LIMIT_S)
         weight = min(elapsed_s / FOLLOW_S, RECENT_WEIGHT)
-        followed = self.empty + weight * np.where(self.held, 0, self.picture - self.empty)
+        followed = self.empty + weight * np.where(self._held, 0, self.picture - self.empty)
         # Pinned at a median of 0, or it would creep away from the held pixels over hours.
-        followed -= middle(followed) * ~self.held
+        followed -= middle(followed) * ~self._held
         self.empty = np.where(self.patience_s > 0, followed, self.mean)
         fading = min(elapsed_s / FIXTURE_MEMORY_S, 1)
         self.warmest = np.maximum(self.empty, self.warmest + fading * (self.empty - self.warmest))

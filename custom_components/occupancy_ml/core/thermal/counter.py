@@ -31,6 +31,11 @@ NEW_SENSOR_FRAMES = 10
 class ThermalCounter:
     """One sensor's counter. Call it from one thread at a time, and never in an event loop."""
 
+    _time: float | None
+    _last: Frame | None
+    _repeated_s: float
+    _sighting: Sighting
+
     def __init__(self, classify: Callable[[Frame], int] | None = None) -> None:
         """Count with no training, or by a trained model such as `FrameClassifier.count`."""
         self._classify = classify
@@ -55,7 +60,10 @@ class ThermalCounter:
             return self._blind(Status.TOO_WARM)
         if background.frames_seen == 1:
             self._blind(Status.COUNTING)
-        found = self._spots.find(background) if background.is_coarse else find_shapes(background)
+        if background.is_coarse:
+            found = self._spots.find(background)
+        else:
+            found = find_shapes(background, self._sighting.people)
         seen = self._classify(frame) if self._classify else len(found)
         people = self._place(self._vote(seen, elapsed_s), found, background)
         self._sighting = Sighting(Status.COUNTING, people)
@@ -86,8 +94,8 @@ class ThermalCounter:
         self._sensor = sensor
         self._background = _new_background(*sensor) if sensor else None
         self._spots = SpotFinder()
-        self._time: float | None = None
-        self._last: Frame | None = None
+        self._time = None
+        self._last = None
         self._repeated_s = 0.0
         self._strange_frames = 0
         self._blind(Status.COUNTING)

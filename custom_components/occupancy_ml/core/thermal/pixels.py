@@ -58,4 +58,5 @@ def middle(values: Picture) -> float:
 
 def _overlaps(new: int, old: int) -> Picture:
     edges = np.linspace(0, old, new + 1)[:, None]
-    return np.diff(np.clip(edges - np.arange(old), 0, 1), axis=0) * (new / old)
+    shares: Picture = np.diff(np.clip(edges - np.arange(old), 0, 1), axis=0) * (new / old)
+    return shares

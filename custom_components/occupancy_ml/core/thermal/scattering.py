@@ -116,7 +116,7 @@ def _alias_index(rows: int, columns: int, band: int, halvings: int) -> NDArray[n
 def _low_band(side: int, halvings: int) -> NDArray[np.intp]:
     """Return where in a spectrum the frequencies are that survive halving the signal."""
     kept = side >> halvings
-    return np.r_[: kept // 2, side - (kept + 1) // 2 : side]
+    return np.concatenate([np.arange(kept // 2), np.arange(side - (kept + 1) // 2, side)])
 
 
 def _morlet(shape: list[int], scale: int, angle: float, slant: float) -> Picture:
@@ -140,4 +140,4 @@ def _averaging(side: int, scales: int, level: int) -> Picture:
     bell = np.exp(-(offsets**2) / (2 * sigma**2)).sum(axis=0) / (sigma * np.sqrt(2 * np.pi))
     taps = np.fft.ifft(np.fft.fft(bell).real[_low_band(side, level)]).real
     centres = np.arange(0, len(taps), 2 ** (scales - level))[1:-1]
-    return taps[centres[:, None] - np.arange(len(taps))].astype(np.float32)
+    return np.asarray(taps[centres[:, None] - np.arange(len(taps))], np.float32)

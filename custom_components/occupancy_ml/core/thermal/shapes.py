@@ -1,5 +1,6 @@
 """Finds people by shape and movement, with a small network fitted to simulated scenes."""
 
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import numpy as np
 from ..inference import Layer, load
 from ..inference.dense import sigmoid
 from .background import Background
-from .pixels import Picture, neighbourhood, smooth
+from .pixels import Picture, grow, neighbourhood, smooth
 from .view import Position
 
 TASK = "thermal_shapes"
@@ -20,19 +21,28 @@ CELL_PX = 2
 MIN_SPREAD_C = 0.4
 # A certain person peaks near 0.9, since their middle is never known exactly; this is even odds.
 MIN_PEAK = 0.45
-# Until the room's warm objects are learned, a second person must be more certain. The first
-# need not be: one too many costs less than an occupied room that reads as empty.
-MIN_UNSETTLED_PEAK = 0.65
+# Someone who freezes looks like furniture. Once counted, they stay while their warmth does.
+MIN_KNOWN_PEAK = 0.1
+# What may be furniture needs more to be a second person. The first needs no more: one too many
+# costs less than an occupied room that reads as empty.
+MIN_UNPROVEN_PEAK = 0.65
+# How far the peak of someone who stays put wanders.
+SAME_PLACE_PX = 2
 
 
-def find_shapes(background: Background) -> list[Position]:
+def find_shapes(background: Background, known: Sequence[Position]) -> list[Position]:
     """Return the people in the newest frame, the surest first."""
     likelihood = likelihood_map(network_input(background))
-    is_peak = neighbourhood(likelihood, 0).argmax(axis=0) == 4
-    is_peak &= background.held[::CELL_PX, ::CELL_PX] & (likelihood > MIN_PEAK)
-    if not background.is_settled:
-        is_peak &= likelihood >= min(MIN_UNSETTLED_PEAK, likelihood.max(where=is_peak, initial=0))
+    cell = np.s_[::CELL_PX, ::CELL_PX]
     rows, columns = background.shape
+    occupied = np.zeros(background.shape, bool)
+    for person in known:
+        occupied[int(person.y * rows), int(person.x * columns)] = True
+    stays = grow(occupied, SAME_PLACE_PX) & background.warm
+    is_peak = (neighbourhood(likelihood, 0).argmax(axis=0) == 4) & grow(background.warm, 1)[cell]
+    is_peak &= likelihood > np.where(stays[cell], MIN_KNOWN_PEAK, MIN_PEAK)
+    bar = min(MIN_UNPROVEN_PEAK, likelihood.max(where=is_peak, initial=0))
+    is_peak &= (likelihood >= bar) | ~background.unproven()[cell]
     cells = np.argwhere(is_peak)[np.argsort(-likelihood[is_peak])].tolist()
     return [Position((x * CELL_PX + 0.5) / columns, (y * CELL_PX + 0.5) / rows) for y, x in cells]
 

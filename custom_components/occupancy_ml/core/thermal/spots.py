@@ -7,6 +7,7 @@ background measures how much body is there, however it falls across the pixels.
 from math import exp
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .background import WARM_C, Background
 from .pixels import Picture, neighbourhood
@@ -70,11 +71,11 @@ class SpotFinder:
         return max(1, min(int(heat / self.body_heat + 1 - EXTRA_BODY_SHARE), pixels // 3))
 
 
-def _summits(excess: Picture) -> np.ndarray:
+def _summits(excess: Picture) -> NDArray[np.intp]:
     """Return, for each pixel, the flat index of the peak that lies uphill from it."""
     columns = excess.shape[1]
     steps = np.array([y * columns + x for y in (-1, 0, 1) for x in (-1, 0, 1)])
     uphill = np.arange(excess.size) + steps[neighbourhood(excess, -np.inf).argmax(axis=0).ravel()]
     for _ in range(excess.size.bit_length()):
         uphill = uphill[uphill]
-    return uphill.reshape(excess.shape)
+    return np.reshape(uphill, excess.shape)
