@@ -32,7 +32,7 @@ def read_cycles(path: Path, zone: ZoneFile) -> list[Cycle]:
     time_at, motion_at, temperature_at = map(table.index, _NEEDED)
     sampled = _sample_positions(table)
     signal_at = [position for module in sampled for position in module] or [
-        table.index(column) for column in table.columns if _VPP.fullmatch(column)
+        table.index(column) for column in sorted(table.columns) if _VPP.fullmatch(column)
     ]
     times, numbers = Times(table, time_at, zone), Numbers(table, [temperature_at, *signal_at])
     read_number = partial(_reading, numbers)

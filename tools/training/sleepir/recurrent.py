@@ -12,7 +12,7 @@ from occupancy_ml.sleepir.detectors.network import STEPS
 from ..export_torch import torch_layers
 from .networks import DENSE_UNITS, EPOCHS, SEED, Network
 
-# The paper gives no width. This one keeps a weight file near 80 kB.
+# The paper gives no width. This one keeps a weight file under 100 kB.
 UNITS = 32
 BATCH_WINDOWS = 32
 LEARNING_RATE = 0.002
