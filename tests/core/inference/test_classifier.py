@@ -71,6 +71,7 @@ def test_ratios_ignore_strength_and_survive_zeros():
 
 def test_window_statistics_keep_their_meaning_and_order():
     # Stored models depend on it. The columns are x, y, the length, and the length of the change.
-    statistics = Pipeline(4, [WindowStatistics(2, 2)])([0, 3, 0, 4]).reshape(-1, 4)
+    *statistics, distance = Pipeline(4, [WindowStatistics(2, 2)])([0, 3, 0, 4])
     shares = [0, 0.1, 0.5, 0.9, 1, 0.5, 0.5, 0.5, 0, 0, 1, 0]
-    assert statistics == pytest.approx(np.outer(shares, [3, 4, 5, 5]))
+    assert statistics == pytest.approx(np.outer(shares, [3, 4, 5, 5]).ravel())
+    assert distance == 5

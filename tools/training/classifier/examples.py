@@ -1,6 +1,7 @@
 """A table of labelled examples: inputs, a class, and perhaps a group or a time."""
 
 import re
+import unicodedata
 from array import array
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -148,11 +149,16 @@ def _read(
         if len(cells[label_at]) > MAX_LABEL_CHARS:
             raise table.error(line, f"the label is longer than {MAX_LABEL_CHARS} characters")
         values.extend(table.parse(reading, line, cells, position) for position in positions)
-        labels.append("" if (word := cells[label_at].lower()) in _NO_LABEL else word)
+        labels.append(_class_name(cells[label_at]))
         groups.append("all" if group_at is None else cells[group_at].casefold())
         times.append(time_of(line, cells))
     rows = np.array(values).reshape(-1, len(names))
     return rows, np.array(labels, object), np.array(groups, object), np.array(times, float)
+
+
+def _class_name(cell: str) -> str:
+    name = unicodedata.normalize("NFKC", cell).lower()
+    return "" if name in _NO_LABEL else name
 
 
 def _reading(numbers: Numbers) -> Callable[[str], float]:

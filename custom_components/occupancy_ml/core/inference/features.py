@@ -39,6 +39,8 @@ class WindowStatistics(Layer):
 
     The channels are joined by their vector's length, and that of its change at each step. Each
     gives its percentiles and mean change, and its mean and spread: whole, and in equal parts.
+    Last come the distances between the parts' mean vectors, which do not depend on how the sensor
+    is turned.
     """
 
     KIND = "window_statistics"
@@ -46,11 +48,12 @@ class WindowStatistics(Layer):
     parts: int
 
     def outputs(self, inputs: int) -> int:
-        """Give the same statistics for each channel and both lengths."""
+        """Give statistics for each channel and both lengths, and a distance for each pair."""
         self._require(0 < self.channels <= MAX_CHANNELS, "channels is out of range")
         steps, left_over = divmod(inputs, self.channels)
         self._require(not left_over and 0 < self.parts <= steps, "it does not fit its inputs")
-        return (self.channels + 2) * (len(PERCENTILES) + 1 + 2 * (self.parts + 1))
+        each = len(PERCENTILES) + 1 + 2 * (self.parts + 1)
+        return (self.channels + 2) * each + self.parts * (self.parts - 1) // 2
 
     def __call__(self, x: Array) -> Array:
         """Summarise each window."""
@@ -63,7 +66,9 @@ class WindowStatistics(Layer):
         ]
         for part in (signals, *np.array_split(signals, self.parts, axis=2)):
             features += [part.mean(axis=2), part.std(axis=2)]
-        return np.hstack(features)
+        means = np.stack([p.mean(axis=2) for p in np.array_split(window, self.parts, axis=2)], 1)
+        first, second = np.triu_indices(self.parts, 1)
+        return np.hstack([*features, np.linalg.norm(means[:, first] - means[:, second], axis=2)])
 
 
 def _change(signals: Array) -> Array:
