@@ -73,7 +73,10 @@ class Room:
                 Quantity.MOTION: float(random.random() > 0.75**people),
                 Quantity.SOUND_DB: random.gauss(34, 0.3) + random.expovariate(0.2) * (people > 0),
             }
-            yield Row(time, tuple(Observation(time, q, readings[q]) for q in self.quantities)), people
+            yield (
+                Row(time, tuple(Observation(time, q, readings[q]) for q in self.quantities)),
+                people,
+            )
 
 
 def _in_and_out(weekday: int, random: Random) -> list[Visit]:

@@ -78,6 +78,10 @@ class Inputs:
             if not keep:
                 channel.value = None
 
+    def of(self, *quantities: Quantity) -> list[Channel]:
+        """Return the channels of some quantities."""
+        return [c for c in self.channels.values() if c.source.quantity in quantities]
+
     def values(self, quantity: Quantity) -> Iterator[float]:
         """Yield the usable readings of a quantity."""
         for channel in self.channels.values():

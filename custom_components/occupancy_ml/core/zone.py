@@ -55,13 +55,13 @@ class Zone:
     @property
     def stuck_sources(self) -> frozenset[str]:
         """The on/off sources that are discounted because they never turn off."""
-        return frozenset(key for key, t in self._estimator.movement.triggers.items() if t.stuck)
+        return frozenset(key for key, t in self._estimator.watch.triggers.items() if t.stuck)
 
     @property
     def stirred_at(self) -> float | None:
         """When the zone's own on/off sensors last showed life, whatever it made of that."""
-        movement = self._estimator.movement
-        return self._clock.wall(movement.stirred_at) if movement.stirred_by else None
+        watch = self._estimator.watch
+        return self._clock.wall(watch.stirred_at) if watch.stirred_by else None
 
     def observe(self, observation: Observation) -> None:
         """Take a reading. It shows in the estimate at the next `advance`."""
@@ -81,8 +81,10 @@ class Zone:
         if self._step_wanted or self._stepped_at is None or now - self._stepped_at >= STEP_S:
             self._step(now)
         elif self._changed:
-            self._changed = False
+            self._changed, was_occupied = False, self.estimate.occupied
             self._estimate(now)
+            if self.estimate.occupied and not was_occupied:
+                self._note_presence(now, 0.0, self._local(now))
         return self.estimate
 
     def correct(self, correction: Correction) -> None:
@@ -177,12 +179,18 @@ class Zone:
         self._stepped_at, self._step_wanted, self._changed = now, False, False
         self.inputs.expire(now)
         self._grader.update(self.inputs, elapsed_s)
-        local = datetime.fromtimestamp(self._clock.wall(now), self.config.time_zone)
+        local = self._local(now)
         week_hour = local.weekday() * 24 + local.hour + local.minute / 60
         self._estimator.step(
             now, elapsed_s / HOUR_S, week_hour, self._household, holiday=self._holiday
         )
         self._estimate(now)
+        self._note_presence(now, elapsed_s, local)
+
+    def _local(self, now: float) -> datetime:
+        return datetime.fromtimestamp(self._clock.wall(now), self.config.time_zone)
+
+    def _note_presence(self, now: float, elapsed_s: float, local: datetime) -> None:
         unusual = self._holiday or self.estimate.occupied is None
         here = None if unusual else bool(self.estimate.occupied and self.estimate.in_use)
         self._arrivals.step(now, elapsed_s, local, here=here)

@@ -43,17 +43,16 @@ _NO_HOUSEHOLD = HouseholdState()
 
 
 class Context(Saved):
-    """The time of day, and the household as it bears on one zone."""
+    """What the parts of one zone's estimator share: the time, the household and the air."""
 
     SAVED = (
         *("hour", "night", "usual", "away", "abed", "pets", "phone_home", "phones_away"),
-        *("house_stirred_at", "output_rose_at"),
+        *("anyone_home", "house_stirred_at", "output_rose_at", "breathing", "stale_air"),
     )
 
     def __init__(self, config: ZoneConfig, inputs: Inputs) -> None:
-        channels = inputs.channels.values()
-        self._trackers = [c for c in channels if c.source.quantity is Quantity.TRACKER]
-        self._bookings = [c for c in channels if c.source.quantity is Quantity.SCHEDULED]
+        self._trackers = inputs.of(Quantity.TRACKER)
+        self._bookings = inputs.of(Quantity.SCHEDULED)
         self._is_home = config.kind is ZoneKind.HOME
         self._sleeps = HABITS[config.kind].sleeps
         self._night = NIGHT
@@ -64,10 +63,15 @@ class Context(Saved):
         """From 0 by day to 1 in the hours of sleep."""
         self.usual = 0.0
         """From 0 to 1 in the zone's usual hours, and during a booking."""
-        self.away = self.abed = self.pets = self.phone_home = self.phones_away = False
+        self.away = self.abed = self.anyone_home = self.pets = False
+        self.phone_home = self.phones_away = False
         self.house_stirred_at: float | None = None
         self.output_rose_at = NEVER
         """When `occupied` or `in_use` last came on."""
+        self.breathing = False
+        """Whether CO2 shows someone beyond doubt."""
+        self.stale_air: bool | None = None
+        """Whether CO2 is clearly above outdoor air, or None if no such sensor is reporting."""
 
     @property
     def doubts_motion(self) -> bool:
@@ -88,6 +92,7 @@ class Context(Saved):
         else:
             self.away = status is HouseholdStatus.AWAY and not any(phones)
         self.abed, self.pets = status is HouseholdStatus.ASLEEP, house.pets
+        self.anyone_home = self.abed or status is HouseholdStatus.HOME or any(phones)
         self.house_stirred_at = None if self._is_home else house.stirred_at
 
     def same_night(self, then: float, now: float) -> bool:

@@ -1,6 +1,7 @@
 """What users have told a zone, and what it has learned from that."""
 
 from math import exp, log
+from statistics import fmean
 from typing import NamedTuple
 
 from ..observations import Period
@@ -16,8 +17,12 @@ SAMPLES_PER_PERIOD = 4
 MARGIN_LIMIT = 3.0
 BIAS_STIFFNESS = 8.0
 BIAS_LIMIT = 1.0
-FACTOR_LIMIT = 4.0
-FACTOR_GUESS_WEIGHT = 3.0
+ERROR_LIMIT = log(4)
+# Missing someone is worse than seeing someone who is not there.
+MISSED_WEIGHT = 2.0
+# As logarithms: how far a zone's counts are commonly off, and how far one moment's is besides.
+FACTOR_SPREAD = 0.3
+SCATTER = 0.45
 
 
 class Word(NamedTuple):
@@ -90,16 +95,29 @@ class Corrections(Saved):
             for margin, log_people in zip(samples[::2], samples[1::2], strict=True):
                 margins.append((clamp(margin, -MARGIN_LIMIT, MARGIN_LIMIT), occupied))
                 if count > 0:
-                    guess = max(exp(log_people), 1)
-                    counts.append((guess, clamp(count, guess / FACTOR_LIMIT, guess * FACTOR_LIMIT)))
-        bias = 0.0
-        for _ in range(20):  # logistic regression on an intercept, by steps that cannot overshoot
-            slope = sum(occupied - sigmoid(margin + bias) for margin, occupied in margins)
-            bias += (slope - BIAS_STIFFNESS * bias) / (BIAS_STIFFNESS + len(margins) / 4)
-        self.bias = clamp(bias, -BIAS_LIMIT, BIAS_LIMIT)
-        self.log_factor = 0.0
-        if counts:
-            guessed, told = (sum(column) for column in zip(*counts, strict=True))
-            self.log_factor = (
-                log(told / guessed) * len(counts) / (len(counts) + FACTOR_GUESS_WEIGHT)
-            )
+                    counts.append((max(exp(log_people), 1), count))
+        self.bias = _fit_bias(margins)
+        self.log_factor = _fit_log_factor(counts) if counts else 0.0
+
+
+def _fit_bias(margins: list[tuple[float, float]]) -> float:
+    """Return what to add to the log odds: a logistic regression on an intercept alone."""
+    bias = 0.0
+    for _ in range(20):  # by steps too short to overshoot
+        slope = sum(
+            MISSED_WEIGHT * sigmoid(-margin - bias) if occupied else -sigmoid(margin + bias)
+            for margin, occupied in margins
+        )
+        curvature = BIAS_STIFFNESS + MISSED_WEIGHT * len(margins) / 4
+        bias += (slope - BIAS_STIFFNESS * bias) / curvature
+    return clamp(bias, -BIAS_LIMIT, BIAS_LIMIT)
+
+
+def _fit_log_factor(counts: list[tuple[float, float]]) -> float:
+    """Return by how much counts are off, as far as the corrections agree on that."""
+    errors = [clamp(log(told / guess), -ERROR_LIMIT, ERROR_LIMIT) for guess, told in counts]
+    weights = [guess for guess, _ in counts]  # a crowd that was missed says little of the scale
+    mean = fmean(errors, weights)
+    scatter = (sum((error - mean) ** 2 for error in errors) + 2 * SCATTER**2) / (len(errors) + 1)
+    uncertainty = scatter * sum(weight**2 for weight in weights) / sum(weights) ** 2
+    return mean * FACTOR_SPREAD**2 / (FACTOR_SPREAD**2 + uncertainty)

@@ -6,11 +6,11 @@ from math import log
 from ..config import ZoneConfig
 from .habits import HABITS
 from .saved import Saved
-from .sensors import Sensor
+from .sensors.base import Sensor
 from .stats import Mean
 
-# The say of the kind's usual number, beside a CO2 sensor's 1.
-HABIT_WEIGHT = 0.15
+# The say of the kind's usual number beside a CO2 sensor's 1, without and with the zone's size.
+HABIT_WEIGHTS = (0.2, 0.05)
 # One measure of the crowd is followed only in part; several together, in full.
 DOUBT_WEIGHT = 0.3
 AGREEMENT_POWER = 0.7
@@ -33,13 +33,14 @@ class Count(Saved):
         kinds = [type(sensor) for sensor in self._sensors.values()]
         self._shares = {key: 1 / kinds.count(type(s)) for key, s in self._sensors.items()}
         self._habit = log(HABITS[config.kind].people)
+        self._habit_weight = HABIT_WEIGHTS[config.air_volume_m3 is not None]
         self.usual = {key: Mean(0, 0, USUAL_MEMORY_H) for key in self._sensors}
         self.counter_factor = Mean(0, COUNTER_GUESS_H, USUAL_MEMORY_H)
         self.log_people = self._habit
 
     def step(self, occupied_h: float, counted: float | None) -> None:
         """Weigh the sensors. A people counter's figure teaches by what factor they are off."""
-        level, level_weight = HABIT_WEIGHT * self._habit, HABIT_WEIGHT
+        level, level_weight = self._habit_weight * self._habit, self._habit_weight
         change, change_weight = 0.0, DOUBT_WEIGHT
         for key, sensor in self._sensors.items():
             if sensor.crowd is None:

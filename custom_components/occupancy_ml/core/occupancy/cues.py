@@ -2,24 +2,27 @@
 
 from dataclasses import dataclass
 from math import log
+from typing import ClassVar
 
 from ..estimate import Reason
 from .saved import Saved
-from .stats import Mean
+from .stats import Mean, clamp
 
-# Until a few hours have been seen, a busy room is guessed to read this many times the noise.
+# Until a few hours have been seen, a busy room is guessed to read this many times an empty one.
 BUSY_GUESS = 4.0
 GUESS_WEIGHT_H = 6.0
 # In hours of the state in question: about a month, so that a changed room is learned anew.
-EMPTY_MEMORY_H = 400.0
-BUSY_MEMORY_H = 250.0
+EMPTY_MEMORY_H = 300.0
+BUSY_MEMORY_H = 160.0
 TYPICAL_MEMORY_H = 720.0
 # Someone who works late must not teach what empty looks like: clip at this many times the mean.
 EMPTY_CLIP = 4.0
 # Both states have heavy tails (Lomax, of this shape), so one wild reading proves little.
 TAIL = 2.0
 # The busy hours hold absences too, so a low reading says more than the two fits suggest.
-ABSENCE_GAIN = 1.5
+ABSENCE_GAIN = 1.3
+# The share of its starts that follow our outputs: up to the first may be chance, the second not.
+CHANCE_ECHOES, ALWAYS_ECHOES = 0.6, 0.8
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
@@ -30,6 +33,8 @@ class Cue:
     weight: float
     noise: float
     """The smallest level that means anything, in the cue's own unit."""
+    guess_gain: float = 1.0
+    """How many times that an empty zone is guessed to read, until it has been seen."""
     switched: bool = False
     """Whether an automation could raise it, by following our own outputs."""
     seen_asleep: bool = False
@@ -41,13 +46,22 @@ class Cue:
 class Signal(Saved):
     """One source's level of one cue, with its mean in an empty and in a busy zone."""
 
-    SAVED = ("level", "empty", "busy", "typical", "raised", "echoing", "echoes")
+    SAVED: ClassVar[tuple[str, ...]] = (
+        "level",
+        "empty",
+        "busy",
+        "typical",
+        "raised",
+        "echoing",
+        "echoes",
+    )
 
     def __init__(self, cue: Cue) -> None:
         self.cue = cue
+        guess = cue.guess_gain * cue.noise
         self.level: float | None = None
-        self.empty = Mean(cue.noise, GUESS_WEIGHT_H, EMPTY_MEMORY_H)
-        self.busy = Mean(BUSY_GUESS * cue.noise, GUESS_WEIGHT_H, BUSY_MEMORY_H)
+        self.empty = Mean(guess, GUESS_WEIGHT_H, EMPTY_MEMORY_H)
+        self.busy = Mean(BUSY_GUESS * guess, GUESS_WEIGHT_H, BUSY_MEMORY_H)
         self.typical = Mean(cue.noise, 0.1, TYPICAL_MEMORY_H)
         self.raised: bool | None = None
         self.echoing = False
@@ -92,4 +106,4 @@ class Signal(Saved):
     @property
     def independence(self) -> float:
         """How far the signal is more than an echo of our outputs, from 0 to 1."""
-        return 0.0 if self.echoing else min(1.0, max(0.0, 1.5 - 2 * self.echoes.value))
+        return clamp((ALWAYS_ECHOES - self.echoes.value) / (ALWAYS_ECHOES - CHANCE_ECHOES), 0, 1)

@@ -11,28 +11,29 @@ from .context import Context, HouseholdState
 from .corrections import Corrections, Word
 from .count import Count
 from .habits import HABITS
-from .movement import Movement
+from .movement import MOST_EVENTS_PER_H, Movement
 from .overrule import overrule
 from .panel import Panel
 from .saved import Saved
+from .sightings import Sightings
 from .stats import HOUR_S, clamp, sigmoid
 from .usual_hours import UsualHours
 from .verdict import Finding, Verdict
+from .watch import Watch
 
-# With no sign of life for hours, the clock keeps this share of its odds: never enough by itself.
-LIFELESS_SHARE = 0.05
+# The odds in the usual hours: with no sign of life, never enough by themselves; and with one.
+LIFELESS_ODDS = 0.06
+LIFE_ODDS = 1.5
+# Noise alone gives about this much sign of life.
+LIFE_OF_NOISE = 0.1
 AWAY_SHARE = 0.1
+# The edges of the usual hours are far less likely than their middle.
+USUAL_POWER = 1.65
 # Someone who has tripped no sensor must have come and kept still for about this long.
 UNSEEN_H = 0.2
 # Slow signals lag an arrival and miss a sleeper, so count at most this against a stay.
 DOUBT_LIMIT = 3.0
 SLEEPER_DOUBT_LIMIT = 1.5
-# A motion or presence sensor, a counter or a phone gives at least these log odds.
-SURE = 3.5
-# How long an event in a room shows by itself. In a home, a door may follow at once.
-SHOWS_S = {Quantity.MOTION: 240.0, Quantity.PRESENCE: 30.0}
-SHOWS_BRIEFLY_S = 30.0
-COUNTER_LAG_S = 10.0
 # Lamps count for this long after the last motion.
 STIR_H = 0.75
 # The say of on/off sensors in the usual hours, beside a CO2 sensor's 1.
@@ -41,6 +42,8 @@ MOVEMENT_LIMIT = 4.0
 # Doubtful use, and use at odd hours, is by fewer people.
 COUNT_DOUBT_POWER = 0.6
 COUNT_USUAL_GAIN = 0.3
+COUNT_USUAL_MEAN = 0.65
+MAIN_SENSES = (Quantity.MOTION, Quantity.PRESENCE, Quantity.CO2, Quantity.PEOPLE_COUNT)
 
 
 class Estimator(Saved):
@@ -49,16 +52,20 @@ class Estimator(Saved):
     The numeric sensors then speak for or against both.
     """
 
-    SAVED = ("context", "panel", "movement", "usual_hours", "count", "corrections", "verdict")
+    SAVED = (
+        *("context", "panel", "watch", "movement"),
+        *("usual_hours", "count", "corrections", "verdict"),
+    )
 
     def __init__(self, config: ZoneConfig, inputs: Inputs) -> None:
-        self._inputs = inputs
         self._habits = HABITS[config.kind]
         self._is_home = config.kind is ZoneKind.HOME
-        self._quantities = {source.quantity for source in config.sources}
+        self._main_senses = inputs.of(*MAIN_SENSES)
         self.context = Context(config, inputs)
         self.panel = Panel(config, inputs)
-        self.movement = Movement(config, inputs, self.context)
+        self.watch = Watch(config, inputs, self.context)
+        self.movement = Movement(config, self.watch, self.context)
+        self._sightings = Sightings(config, inputs, self.watch, self.context)
         self.usual_hours = UsualHours(config)
         self.count = Count(config, self.panel.sensors)
         self.corrections = Corrections()
@@ -66,11 +73,13 @@ class Estimator(Saved):
 
     def observe(self, channel: Channel, previous: float | None, now: float) -> bool:
         """Take a changed reading, and return whether it may change the estimate at once."""
-        key, quantity = channel.source.key, channel.source.quantity
-        if quantity is Quantity.DOOR or key in self.movement.triggers:
-            self.movement.observe(key, channel.value, previous, now)
-            return True
-        return quantity is Quantity.PEOPLE_COUNT
+        if trigger := self.watch.triggers.get(channel.source.key):
+            self.movement.observe(trigger, channel.value, now)
+        elif channel.source.quantity is Quantity.DOOR:
+            self.movement.observe_door(now, used=None not in (previous, channel.value))
+        else:
+            return channel.source.quantity is Quantity.PEOPLE_COUNT
+        return True
 
     def step(
         self,
@@ -84,16 +93,19 @@ class Estimator(Saved):
         """Let `hours` pass, read the numeric sensors, and learn."""
         context, movement, panel = self.context, self.movement, self.panel
         context.update(week_hour % 24, self.usual_hours.at(week_hour), household)
-        movement.step(now, hours, breathing=panel.breathing)
+        movement.step(now, hours)
         stirred = None
-        if movement.working(Quantity.MOTION) or movement.working(Quantity.PRESENCE):
-            stirred = exp((movement.stirred_at - now) / HOUR_S / STIR_H)
+        if self.watch.working(Quantity.MOTION, Quantity.PRESENCE):
+            stirred = exp((self.watch.stirred_at - now) / HOUR_S / STIR_H)
         panel.step(now, hours, context, stirred)
-        panel.life = max(panel.life, 1 - movement.stay.empty)
-        counted = self._counted()
+        panel.life = max(panel.life, min(2 * (1 - movement.stay.empty), 1))
+        counted = self._sightings.counted
         self.count.step(hours * self.verdict.occupied, counted)
+        self._learn(hours, week_hour, counted, holiday=holiday)
 
-        attention = movement.events_per_h / 20
+    def _learn(self, hours: float, week_hour: float, counted: int | None, *, holiday: bool) -> None:
+        context, movement, panel = self.context, self.movement, self.panel
+        attention = movement.events_per_h / MOST_EVENTS_PER_H
         moving = attention * clamp(log(movement.stay.odds), -MOVEMENT_LIMIT, MOVEMENT_LIMIT)
         truth = None if counted is None else counted > 0
         unusual = holiday or context.away
@@ -110,8 +122,7 @@ class Estimator(Saved):
         """Let time pass that nobody observed."""
         self.movement.skip(gap_s, brief=brief)
         self.panel.skip(gap_s / HOUR_S)
-        if brief:
-            self.verdict.used_at += gap_s
+        self.verdict.skip(gap_s, brief=brief)
 
     def correct(self, word: Word, period: Period | None) -> None:
         """Take a user's word."""
@@ -126,106 +137,69 @@ class Estimator(Saved):
             said = self._said(inferred)
             self.corrections.record(now, said)
             inferred = inferred._replace(log_odds=inferred.log_odds + self.corrections.bias)
-            finding = self._witnessed(now, inferred)
+            finding = self._sightings.over(inferred, now)
             sleeper = self._may_sleep(now)
             estimate = self.verdict.decide(
                 now,
                 finding,
                 exp(said[1] + self.corrections.log_factor),
                 Reason.ASLEEP if sleeper else self._absence(finding),
-                keep_warm=sleeper or self.movement.lingering(now) or self._blind(),
+                keep_warm=sleeper or self.watch.lingering(now) or self._blind(),
             )
         if word := self.corrections.latest:
-            return overrule(estimate, word, now, self.movement, self.context)
+            return overrule(estimate, word, now, self.watch.event_at, self.context)
         return estimate
 
     def _usable(self) -> bool:
         return (
             self.panel.usable
             or self.movement.events_per_h > 1
-            or self._counted() is not None
-            or (self._is_home and (self.context.phone_home or self.context.phones_away))
+            or self._sightings.counted is not None
+            or self.context.phone_home
+            or (self._is_home and self.context.phones_away)
         )
-
-    def _counted(self) -> int | None:
-        if Quantity.PEOPLE_COUNT not in self._quantities:
-            return None
-        counted = max(self._inputs.values(Quantity.PEOPLE_COUNT), default=None)
-        return None if counted is None else round(counted)
 
     def _said(self, inferred: Finding) -> tuple[float, float]:
         """Return what corrections are compared with: the margin, and the log of the count."""
-        log_people = self.count.log_people + COUNT_USUAL_GAIN * (self.context.usual - 0.8)
+        log_people = self.count.log_people + COUNT_USUAL_GAIN * (
+            self.context.usual - COUNT_USUAL_MEAN
+        )
         log_people += COUNT_DOUBT_POWER * log(sigmoid(inferred.log_odds))
         return inferred.log_odds - self.verdict.threshold, log_people
 
     def _infer(self) -> Finding:
         context, panel, stay = self.context, self.panel, self.movement.stay
-        clock_odds = self._habits.off_hours_odds + context.usual**1.5
-        clock_odds *= (panel.life + LIFELESS_SHARE) * exp(-UNSEEN_H * self.movement.events_per_h)
+        clock_odds = self._habits.off_hours_odds + context.usual**USUAL_POWER
+        clock_odds *= LIFELESS_ODDS + LIFE_ODDS * max(panel.life - LIFE_OF_NOISE, 0)
+        clock_odds *= exp(-UNSEEN_H * self.movement.events_per_h)
         if context.away or (context.abed and not self._habits.sleeps):
             clock_odds *= AWAY_SHARE
-        limit = SLEEPER_DOUBT_LIMIT if stay.asleep > stay.moving + stay.still else DOUBT_LIMIT
-        levels = clamp(panel.log_odds, -30, 30)
+        limit = SLEEPER_DOUBT_LIMIT if stay.is_asleep else DOUBT_LIMIT
+        levels = panel.log_odds
         log_odds = log(stay.odds * exp(max(levels, -limit)) + clock_odds * exp(levels))
         if panel.leader and (stay.empty > 0.5 or levels > 1):
             return Finding(log_odds, Reason(panel.leader), panel.leading_source)
-        if stay.asleep > stay.moving + stay.still:
-            return Finding(log_odds, Reason.ASLEEP)
-        return Finding(log_odds, self.movement.reason, self.movement.stirred_by)
-
-    def _witnessed(self, now: float, inferred: Finding) -> Finding:
-        """Return what a sensor that sees people for itself says, or else what was inferred."""
-        sure, movement = max(inferred.log_odds, SURE), self.movement
-        if counted := self._counted():
-            return Finding(sure, Reason.COUNTER, counted=counted)
-        if self._is_home and self.context.phone_home:
-            return Finding(sure, Reason.TRACKER)
-        trigger = movement.holder(now)
-        if trigger is None and (last := movement.triggers.get(movement.stirred_by or "")):
-            brief = self._is_home or last.quantity not in SHOWS_S
-            shows_s = SHOWS_BRIEFLY_S if brief else SHOWS_S[last.quantity]
-            if counted == 0:  # a counter that has since gone to 0 knows better
-                shows_s = movement.event_at + COUNTER_LAG_S - movement.stirred_at
-            if now - movement.stirred_at < shows_s and movement.stirred_at >= movement.door_at:
-                trigger = last
-        if trigger:
-            fleeting = (
-                self.context.doubts_motion
-                and trigger.quantity is Quantity.MOTION
-                and inferred.log_odds < 0
-            )
-            return Finding(sure, trigger.reason, trigger.key, fleeting)
-        if counted == 0:
-            return Finding(-SURE, Reason.COUNTER, counted=0)
-        return inferred
+        return Finding(log_odds, self.movement.reason, self.watch.stirred_by)
 
     def _absence(self, finding: Finding) -> Reason:
         if finding.counted == 0:
             return Reason.COUNTER
         if self.context.away:
             return Reason.HOUSEHOLD_AWAY
-        return Reason.LEFT if self.movement.left_by_door else Reason.QUIET
+        return Reason.LEFT if self.watch.left_by_door else Reason.QUIET
 
     def _may_sleep(self, now: float) -> bool:
         """Return whether someone who was about this evening could be asleep here, unsensed."""
-        movement = self.movement
+        watch = self.watch
         return (
-            self.context.same_night(movement.stirred_at, now)
-            and not (self.context.away or (self._is_home and movement.left_by_door))
-            and self.panel.breathing is None
-            and self._counted() is None
-            and not (movement.working(Quantity.PRESENCE) and movement.sleep_cover.value > 0.5)
+            self.context.same_night(watch.stirred_at, now)
+            and not (self.context.away or (self._is_home and watch.left_by_door))
+            and self.context.stale_air is None
+            and self._sightings.counted is None
+            and not (watch.working(Quantity.PRESENCE) and watch.sleep_cover.value > 0.5)
         )
 
     def _blind(self) -> bool:
         """Return whether it is a usual hour and all the sensors that matter most are down."""
-        main = self._quantities & MAIN_SENSES
-        return (
-            self.context.usual > 0.5
-            and bool(main)
-            and all(next(self._inputs.values(quantity), None) is None for quantity in main)
-        )
-
-
-MAIN_SENSES = {Quantity.MOTION, Quantity.PRESENCE, Quantity.CO2, Quantity.PEOPLE_COUNT}
+        down = [channel.value is None for channel in self._main_senses]
+        return self.context.usual > 0.5 and bool(down) and all(down)

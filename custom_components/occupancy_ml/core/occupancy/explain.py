@@ -6,7 +6,8 @@ from ..config import ZoneConfig, ZoneKind
 from ..estimate import Evidence, Explanation
 from ..inputs import Channel, Inputs
 from ..quantities import Quantity
-from .estimator import SURE, Estimator
+from .estimator import Estimator
+from .sightings import SURE
 from .stats import clamp
 
 # Two weeks show each hour of the week twice.
@@ -47,19 +48,19 @@ def explain(config: ZoneConfig, inputs: Inputs, estimator: Estimator, now: float
 
 def _testimony(channel: Channel, estimator: Estimator, now: float) -> tuple[float, float]:
     """Return a source's log odds and trust."""
-    key, movement = channel.source.key, estimator.movement
+    key, watch = channel.source.key, estimator.watch
     if key in estimator.panel.sensors:
         return estimator.panel.testimony(key)
-    stay_log_odds = clamp(log(movement.stay.odds), -SURE, SURE)
-    if trigger := movement.triggers.get(key):
-        if trigger is movement.holder(now):
+    stay_log_odds = clamp(log(estimator.movement.stay.odds), -SURE, SURE)
+    if trigger := watch.triggers.get(key):
+        if watch.holds(trigger, now) and watch.is_believed(trigger):
             return SURE, trigger.trust
         # The last sensor to fire speaks for a stay; against one, all that are silent do.
-        speaks = key == movement.stirred_by if stay_log_odds > 0 else not trigger.on
+        speaks = key == watch.stirred_by if stay_log_odds > 0 else not trigger.on
         return stay_log_odds * speaks * trigger.trust, trigger.trust
     match channel.source.quantity:
         case Quantity.DOOR:
-            return stay_log_odds * movement.left_by_door, 1.0
+            return stay_log_odds * watch.left_by_door, 1.0
         case Quantity.PEOPLE_COUNT:
             return SURE if channel.value else -SURE, 1.0
         case Quantity.TRACKER:

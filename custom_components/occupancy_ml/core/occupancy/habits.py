@@ -24,6 +24,8 @@ class Habits:
     sleeps: bool
     occupied_above: float
     """The probability that turns `occupied` on."""
+    in_use_above: float
+    """The probability that turns `in_use` on. Cold is worse than waste, so it is far lower."""
     breathing_ppm_h: float
     """A CO2 source that only people give, whatever has been learned."""
     people: float
@@ -44,8 +46,9 @@ _OFFICE = Habits(
     sleeps=False,
     # A room is empty most of the time, so even odds would miss much of its use.
     occupied_above=0.21,
-    # One adult in 90 m3. Less may drift in from the rest of a busy building.
-    breathing_ppm_h=180,
+    in_use_above=0.065,
+    # One adult in 100 m3. Less may drift in from the rest of a busy building.
+    breathing_ppm_h=160,
     people=1.45,
     volume_m3=50,
     in_use_air_changes=1.0,
@@ -80,6 +83,7 @@ HABITS = {
         still_h=0.65,
         sleeps=True,
         occupied_above=0.5,
+        in_use_above=0.1,
         breathing_ppm_h=40,
         volume_m3=220,
         in_use_air_changes=0.2,

@@ -5,7 +5,6 @@ from dataclasses import replace
 from ..estimate import Estimate, Reason
 from .context import Context
 from .corrections import Word
-from .movement import Movement
 from .stats import HOUR_S
 
 STANDS_S = HOUR_S
@@ -24,13 +23,13 @@ _NOBODY = Estimate(
 
 
 def overrule(
-    estimate: Estimate, word: Word, now: float, movement: Movement, context: Context
+    estimate: Estimate, word: Word, now: float, event_at: float, context: Context
 ) -> Estimate:
-    """Return the estimate as the user's latest word changes it."""
+    """Return the estimate as the user's latest word changes it. A new event ends "nobody"."""
     age_s = now - word.time
     if not word.occupied:
         stands_s = STANDS_AGAINST_BELIEF_S if estimate.reason in _BELIEFS else STANDS_S
-        return _NOBODY if age_s < stands_s and movement.event_at <= word.time else estimate
+        return _NOBODY if age_s < stands_s and event_at <= word.time else estimate
     if age_s >= STANDS_S:
         asleep = context.same_night(word.time, now) and estimate.in_use is False
         return replace(estimate, in_use=True, reason=Reason.ASLEEP) if asleep else estimate

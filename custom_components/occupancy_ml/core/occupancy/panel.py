@@ -11,7 +11,7 @@ from .cues import Cue, Signal
 from .habits import HABITS
 from .saved import Saved
 from .sensors import SENSORS
-from .sensors.co2 import SOURCE
+from .sensors.co2 import Co2
 from .stats import clamp, follow, logit, sigmoid
 
 # Weak cues on their own are scaled up towards the weight of a CO2 sensor, by at most this.
@@ -20,18 +20,24 @@ LONE_GAIN = 4.0
 LEAST_SAY = 0.1
 # Half a sign of life is a reading this many times an empty zone's; one lasts for hours.
 LIFE_SURPRISE = 2.3
-LIFE_STEEPNESS = 3.5
+LIFE_STEEPNESS = 3.0
 LIFE_H = 5.0
+# Noise passes, and a person does not: the ratio is clipped and smoothed first.
+SURPRISE_LIMIT = 30.0
+SURPRISE_LAG_H = 0.25
 # People come back, so the last hours' evidence still counts, though never for much.
-MEMORY_H = 1.8
-MEMORY_WEIGHT = 0.45
+MEMORY_H = 1.6
+MEMORY_WEIGHT = 0.55
 MEMORY_LIMIT = 2.0
-# Lamps and machines get left on. With no sign of life, they keep this share of their vote.
-LEFT_ON_SHARE = 0.1
+# Lamps and machines get left on. With no sign of life and no motion sensor to ask, they
+# keep this share of their vote.
+LEFT_ON_SHARE = 0.6
 # An automation, and then a slow sensor, may take this long to follow our output.
 ECHO_S = 660.0
-# CO2 shows someone beyond doubt at these log odds.
-BREATH = 0.5
+# No one cue may overrule the rest: people sit in daylight, and leave lamps on.
+VOTE_LIMIT = 5.0
+# Against CO2 that is beyond doubt a person's, all other cues together count at most this.
+AGAINST_BREATH = 3.5
 # The clock teaches each signal what empty looks like, and the other senses have this much say.
 PEER_WEIGHT = 0.45
 
@@ -48,8 +54,10 @@ class Vote:
 class Panel(Saved):
     """Adds up the votes."""
 
-    SAVED = ("sensors", "life", "memory", "log_odds", "usable", "breathing")
-    SAVED += ("leader", "leading_source")
+    SAVED = (
+        *("sensors", "life", "surprise", "backing", "memory", "log_odds", "usable"),
+        *("leader", "leading_source"),
+    )
 
     def __init__(self, config: ZoneConfig, inputs: Inputs) -> None:
         self._inputs = inputs
@@ -59,17 +67,19 @@ class Panel(Saved):
             for source in config.sources
             if source.quantity in SENSORS
         }
+        self._noses = [sensor for sensor in self.sensors.values() if isinstance(sensor, Co2)]
         votes: dict[Cue, Vote] = {}
         for key, sensor in self.sensors.items():
             for signal in sensor.signals.values():
                 votes.setdefault(signal.cue, Vote(signal.cue)).signals[key] = signal
         self._votes = list(votes.values())
         self._senses: dict[Reason, float] = {}
-        self.life = self.memory = self.log_odds = 0.0
-        """`life`: how clearly the last hours have shown anyone at all, from 0 to 1."""
+        self.life = 0.0
+        """How clearly the last hours have shown anyone at all, from 0 to 1."""
+        self.backing = 0.0
+        """How far the cues that we cannot switch speak for someone, from 0 to 1."""
+        self.surprise = self.memory = self.log_odds = 0.0
         self.usable = False
-        self.breathing: bool | None = None
-        """Whether CO2 shows anyone, or None if no CO2 sensor is reporting."""
         self.leader: str | None = None
         """The reason that last spoke most for someone being here."""
         self.leading_source: str | None = None
@@ -81,6 +91,9 @@ class Panel(Saved):
         """
         for key, sensor in self.sensors.items():
             sensor.update(self._inputs.channels[key], now)
+        noses = [nose for nose in self._noses if nose.crowd is not None]
+        context.breathing = any(nose.breathing.is_sure for nose in noses)
+        context.stale_air = any(nose.stale_air for nose in noses) if noses else None
         self.life *= exp(-hours / LIFE_H)
         after_output = 0 < now - context.output_rose_at <= ECHO_S
         weight = surprise = surprise_weight = 0.0
@@ -93,21 +106,24 @@ class Panel(Saved):
             if not vote.cue.switched:
                 surprise += vote.cue.weight * vote_surprise
                 surprise_weight += vote.cue.weight
-        life = 0.0
-        if surprise > 0:
-            strength = (surprise / surprise_weight / LIFE_SURPRISE) ** LIFE_STEEPNESS
-            life = strength / (1 + strength)
-        self.life = max(self.life, life)
+        surprise = min(surprise / (surprise_weight or 1), SURPRISE_LIMIT)
+        self.surprise = follow(self.surprise, surprise, hours, SURPRISE_LAG_H)
+        strength = (self.surprise / LIFE_SURPRISE) ** LIFE_STEEPNESS
+        self.life = max(self.life, strength / (1 + strength))
         self.usable = any(vote.cue.stands_alone for vote in live)
-        support = self.life if stirred is None else max(stirred, life)
+        support = LEFT_ON_SHARE + (1 - LEFT_ON_SHARE) * self.life
+        if stirred is not None:
+            support = max(stirred, self.backing)
         gain = clamp(1 / weight, 1, LONE_GAIN) if live else 1
         total = self._add_up(live, gain, support, context.night * self._sleeps)
+        if context.breathing:
+            total = max(total, self._senses.get(Reason.CO2, 0) - AGAINST_BREATH)
+            self.memory = max(self.memory, 0.0)
         self.memory = follow(
             self.memory, clamp(total, -MEMORY_LIMIT, MEMORY_LIMIT), hours, MEMORY_H
         )
         self.log_odds = total + MEMORY_WEIGHT * self.memory
         self._pick_leader(live)
-        self.breathing = next((v.log_odds > BREATH for v in live if v.cue is SOURCE), None)
 
     def _weigh(self, vote: Vote, *, after_output: bool) -> float | None:
         """Set a vote's log odds and return its surprise, or None if no source is reporting."""
@@ -120,20 +136,22 @@ class Panel(Saved):
                 by_hand = signal.note_switching(log_odds, after_output=after_output)
                 if by_hand and vote.cue.reason is Reason.LIGHT:
                     self.life = 1.0
-                log_odds *= signal.independence
+                log_odds *= signal.independence * (self.backing if signal.echoing else 1)
             share = contrast + LEAST_SAY
             total += share * log_odds
             surprise += share * signal_surprise
             say += share
-        vote.log_odds = vote.cue.weight * total / say if say else 0.0
+        vote.log_odds = clamp(vote.cue.weight * total / (say or 1), -VOTE_LIMIT, VOTE_LIMIT)
         return surprise / say if say else None
 
     def _add_up(self, live: list[Vote], gain: float, support: float, asleep: float) -> float:
-        self._senses = senses = {}
+        senses: dict[Reason, float] = {}
+        self._senses = senses
+        self.backing = clamp(sum([v.log_odds for v in live if not v.cue.switched]), 0, 1)
         for vote in live:
             cue = vote.cue
             if vote.log_odds > 0 and cue.switched:
-                vote.log_odds *= LEFT_ON_SHARE + (1 - LEFT_ON_SHARE) * support
+                vote.log_odds *= support
             elif vote.log_odds < 0 and not cue.seen_asleep:
                 vote.log_odds *= 1 - asleep
             senses[cue.reason] = senses.get(cue.reason, 0.0) + gain * vote.log_odds

@@ -19,7 +19,7 @@ def logit(probability: float) -> float:
 
 def clamp(value: float, low: float, high: float) -> float:
     """Return the nearest value between the limits."""
-    return low if value < low else high if value > high else value
+    return min(max(value, low), high)
 
 
 def follow(smoothed: float, value: float, hours: float, lag_h: float) -> float:

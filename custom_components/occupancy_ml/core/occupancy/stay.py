@@ -43,6 +43,11 @@ class Stay(Saved):
         """The odds that someone is here."""
         return (self.moving + self.still + self.asleep) / self.empty
 
+    @property
+    def is_asleep(self) -> bool:
+        """Whether anyone who is here is more likely asleep than awake."""
+        return self.asleep > self.moving + self.still
+
     def wait(self, hours: float, rates: Rates) -> None:
         """Let time pass in which no sensor trips."""
         steps = ceil(hours / LONGEST_STEP_H)

@@ -22,7 +22,7 @@ PROVED_FALSE_RATE = 0.1
 LONGEST_HELD_S = {Quantity.PRESENCE: 14 * HOUR_S, Quantity.MOTION: 2 * HOUR_S}
 # A sensor that has stayed on for longer than that is doubted for a month.
 DOUBTED_S = 30 * 24 * HOUR_S
-# On for this long with no breath in the air, or with no CO2 sensor to ask, is stuck.
+# On for this long with only fresh air, or with no CO2 sensor to ask, is stuck.
 STUCK_S = 24 * HOUR_S
 STUCK_UNCHECKED_S = 72 * HOUR_S
 
@@ -57,8 +57,15 @@ class Trigger(Saved):
         """Return whether it has lately stayed on for longer than a person would keep it so."""
         return now - self.overheld_at < DOUBTED_S
 
+    def may_linger(self, now: float) -> bool:
+        """Return whether, staying on as the door is used, it may have someone left before it.
+
+        One may sleep on while another leaves, but bed and seat mats also stick.
+        """
+        return self.quantity is Quantity.PRESENCE and not (self.stuck or self.sticks(now))
+
     def outstays(self, now: float) -> bool:
-        """Return whether it has lately gone off well after the door, as when a second person rises."""
+        """Return whether it has lately gone off long after the door: a second person rose."""
         return now - self.outstayed_at < DOUBTED_S
 
     def set(self, value: float | None, now: float) -> bool:
@@ -73,13 +80,13 @@ class Trigger(Saved):
             return True
         return False
 
-    def check_held(self, now: float, breath_at: float | None, *, in_home: bool) -> None:
-        """Judge a sensor that is on. `breath_at` is when CO2 last showed anyone, if it can."""
-        if not self.on or self.rose_at is None:
+    def check_held(self, now: float, stale_air_at: float | None, *, in_home: bool) -> None:
+        """Judge a sensor that is on. `stale_air_at` is when CO2 was last raised, if known."""
+        if self.rose_at is None:
             return
-        if breath_at is None:
+        if stale_air_at is None:
             self.stuck |= now - self.rose_at > STUCK_UNCHECKED_S
         else:
-            self.stuck |= now - max(self.rose_at, breath_at) > STUCK_S
+            self.stuck |= now - max(self.rose_at, stale_air_at) > STUCK_S
         if in_home and now - self.rose_at > LONGEST_HELD_S[self.quantity]:
             self.overheld_at = now

@@ -15,13 +15,13 @@ HOUR_MEMORY_H = 45.0
 DAY_MEMORY_H = 192.0
 CELL_MEMORY_H = 8.0
 # The expected hours always add this much liveliness, and so decide where the sensors say little.
-EXPECTED_LIFT = 0.08
+EXPECTED_LIFT = 0.09
 STATED_LIFT = 0.25
 NEIGHBOUR_SHARE = 0.14
 # An hour is usual once it is this far from the week's quiet hours to its liveliest.
 QUIET_RANK, LIVELY_RANK = 40, 150
 USUAL_FROM = 0.3
-STEEPNESS = 6.0
+STEEPNESS = 5.0
 REDRAW_H = 6
 
 

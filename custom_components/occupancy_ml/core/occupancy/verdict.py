@@ -10,13 +10,12 @@ from .saved import NEVER, Saved
 from .stats import logit, sigmoid
 
 HYSTERESIS = 0.3  # in log odds
-# Cold is worse than waste, so heating follows far less than even odds, and then holds.
-IN_USE_ABOVE = logit(0.1)
-IN_USE_HOLD_S = 1500.0
+# Long enough for a coffee break.
+IN_USE_HOLD_S = 1200.0
 # The count moves once it is out by half a person and this share of itself.
 COUNT_DEADBAND = 0.12
 # Four in five true counts lie between these multiples of the estimate.
-RANGE_LOW, RANGE_HIGH = 0.55, 2.2
+RANGE_LOW, RANGE_HIGH = 0.55, 2.4
 
 
 class Finding(NamedTuple):
@@ -34,13 +33,14 @@ class Finding(NamedTuple):
 class Verdict(Saved):
     """Remembers the outputs, so that noise does not flip them."""
 
-    SAVED = ("occupied", "used_at", "count")
+    SAVED = ("occupied", "fleeting", "used_at", "count")
 
     def __init__(self, config: ZoneConfig) -> None:
         self.threshold = logit(HABITS[config.kind].occupied_above)
+        self._in_use_above = logit(HABITS[config.kind].in_use_above)
         self._capacity = config.capacity
         self._hold_s = config.in_use_hold_s
-        self.occupied = False
+        self.occupied = self.fleeting = False
         self.used_at = NEVER
         self.count = 0
 
@@ -49,9 +49,12 @@ class Verdict(Saved):
     ) -> Estimate:
         """Return the estimate. `absence` is the reason to give if nobody is here."""
         log_odds = finding.log_odds
+        if self.occupied and not self.fleeting:
+            self.used_at = now  # it read occupied until this moment
+        self.fleeting = finding.fleeting
         self.occupied = log_odds > self.threshold + (-HYSTERESIS if self.occupied else HYSTERESIS)
         # A hold that the user has set runs from the moment that the zone reads empty.
-        suspected = self._hold_s is None and log_odds > IN_USE_ABOVE
+        suspected = self._hold_s is None and log_odds > self._in_use_above
         if (self.occupied or suspected) and not finding.fleeting:
             self.used_at = now
         hold_s = IN_USE_HOLD_S if self._hold_s is None else self._hold_s
@@ -73,6 +76,13 @@ class Verdict(Saved):
             count_low=low,
             count_high=high,
         )
+
+    def skip(self, gap_s: float, *, brief: bool) -> None:
+        """Let time pass that nobody observed. A brief gap does not use up the hold."""
+        if brief:
+            self.used_at += gap_s
+        else:
+            self.occupied = False
 
     def _follow(self, people: float) -> None:
         people = max(min(people, self._capacity or people), 1)

@@ -3,7 +3,7 @@
 source = dC/dt + air changes x (C - fresh air)        in ppm per hour
 """
 
-from math import hypot, log, sqrt
+from math import hypot, log, log1p, sqrt
 
 from ...air.quality import OUTDOOR_CO2_PPM
 from ...config import ZoneConfig
@@ -15,14 +15,21 @@ from ..habits import HABITS
 from ..stats import Floor, Mean, Trend, follow
 from .air import Unrest
 from .base import Sensor
-from .recalibration import Recalibration
+from .recalibration import Recalibration, floor_shift
 
-SOURCE = Cue(reason=Reason.CO2, weight=0.55, noise=4, seen_asleep=True)
-RISES = Cue(reason=Reason.CO2, weight=0.45, noise=2)
+SOURCE = Cue(reason=Reason.CO2, weight=0.6, noise=2.2, guess_gain=2.7, seen_asleep=True)
+RISES = Cue(reason=Reason.CO2, weight=0.33, noise=3)
 # CO2 also falls after everyone has left, so falls count for little.
 FALL_SHARE = 0.2
 # Log odds for each e-fold of source above what only people give.
-BREATHING_GAIN = 2.5
+BREATHING_GAIN = 2.7
+# A noisy sensor must also read this many times what it does when nobody is there.
+SURE_OVER_EMPTY = 6.0
+SURE_LOG_ODDS = 1.5
+# CO2 that falls by more than the least likely air change says that its source has gone.
+# The deficit is measured in this many times an empty zone's source, which is mostly noise.
+DEFICIT_GAIN = 1.1
+DEFICIT_NOISES = 8.0
 # An adult at a desk breathes out 0.0045 L/s.
 ADULT_PPM_M3_H = 16_200.0
 
@@ -31,46 +38,64 @@ ADULT_PPM_M3_H = 16_200.0
 FLOOR_WINDOW_H = 24
 FLOOR_QUANTILE = 0.1
 FIRST_OFFSET_PPM = 150.0
-OFFSET_GROWTH_PPM_H = 15.0
+OFFSET_GROWTH_PPM_H = 20.0
 
 # Smoothing grows with the sensor's noise, to an hour at this noise in ppm x sqrt(h).
 SHORTEST_LAG_H = 0.025
-NOISE_FOR_AN_HOUR = 70.0
+NOISE_FOR_AN_HOUR = 78.0
 DECAY_LAG_H = 0.15
 COUNT_LAG_H = 0.06
 
 GUESSED_AIR_CHANGES = 0.7
-# Decays weigh by excess squared times hours. The guess is worth 20 min at 100 ppm.
+# A decay weighs by its excess times its fall, so the slow ones that hide people teach little.
+# The guess is worth a fall of 30 ppm from 100.
 GUESS_WEIGHT = 3e3
 DECAY_MEMORY = 3e6
-# A slow decay may hide people, so quick ones teach this many times more.
-SLOW_DECAY_SHARE = 0.1
+# Nearer to fresh air, or quicker, a decay is mostly noise.
+LEAST_EXCESS_PPM = 40.0
+MOST_AIR_CHANGES = 8.0
 # Presence assumes less air than was learned, so that a slow decay is not taken for a person.
-SURE_SHARE = 0.6
-LEAK_AIR_CHANGES = 0.17
+SURE_SHARE = 0.32
+LEAK_AIR_CHANGES = 0.32
+# Counting takes this share of what was learned, and adds what is usual for a room in use.
+COUNT_SHARE = 0.6
 OPEN_DAMPER_AIR_CHANGES = 5.0
 OPEN_WINDOW_AIR_CHANGES = 2.0
 # Larger rooms are more often ventilated by machine.
 IN_USE_VOLUME_POWER = 0.4
+# How much of that is left once the machine is measured. A damper's figure already allows for it.
+AIRFLOW_IN_USE_SHARE = 0.7
+DAMPER_IN_USE_SHARE = 0.25
 
 
 class Breathing(Signal):
     """The CO2 source, which above some size needs no learning."""
 
+    SAVED = (*Signal.SAVED, "deficit_ppm_h")
+
     def __init__(self, sure_ppm_h: float) -> None:
         super().__init__(SOURCE)
         self._sure_ppm_h = sure_ppm_h
+        self.deficit_ppm_h = 0.0
+
+    @property
+    def is_sure(self) -> bool:
+        """Whether the source is beyond doubt a person's."""
+        return (self.level or 0) > max(self._sure_ppm_h, SURE_OVER_EMPTY * self.empty.value)
+
+    def set(self, source_ppm_h: float) -> None:
+        """Take the balance, which noise or an airing may make negative."""
+        self.level = max(source_ppm_h, 0.0)
+        self.deficit_ppm_h = max(-source_ppm_h, 0.0)
 
     def weigh(self, level: float) -> tuple[float, float, float]:
         """Return what was learned, or what physics says if that is more."""
         log_odds, surprise, contrast = super().weigh(level)
         if (breaths := level / self._sure_ppm_h) > 1:
-            return (
-                max(log_odds, BREATHING_GAIN * log(breaths)),
-                max(surprise, 2 * breaths),
-                contrast,
-            )
-        return log_odds, surprise, contrast
+            physical = BREATHING_GAIN * log(breaths) + SURE_LOG_ODDS * self.is_sure
+            return max(log_odds, physical), max(surprise, 2 * breaths), contrast
+        deficit = self.deficit_ppm_h / DEFICIT_NOISES / (self.empty.value + self.cue.noise)
+        return log_odds - DEFICIT_GAIN * log1p(deficit), surprise, contrast
 
 
 class Co2(Sensor):
@@ -85,8 +110,9 @@ class Co2(Sensor):
     repeats_count = False  # most are polled more often than they measure
 
     def __init__(self, config: ZoneConfig, inputs: Inputs) -> None:
-        super().__init__(config, inputs)
         habits = HABITS[config.kind]
+        self.breathing = Breathing(habits.breathing_ppm_h)
+        super().__init__(config, inputs)
         self._volume_m3 = config.air_volume_m3 or habits.volume_m3
         self._in_use_air_changes: float = (
             habits.in_use_air_changes * (self._volume_m3 / 100) ** IN_USE_VOLUME_POWER
@@ -100,15 +126,18 @@ class Co2(Sensor):
 
     def make_signals(self) -> dict[str, Signal]:
         """Return the source now, and the rises of the last hour or so."""
-        sure_ppm_h = HABITS[self.config.kind].breathing_ppm_h
-        return {"source": Breathing(sure_ppm_h), "rises": Signal(RISES)}
+        return {"source": self.breathing, "rises": Signal(RISES)}
 
     @property
     def fresh_ppm(self) -> float:
         """What this sensor would read in outdoor air."""
-        outdoor_ppm = min(self.inputs.values(Quantity.OUTDOOR_CO2), default=OUTDOOR_CO2_PPM)
         offset_ppm = FIRST_OFFSET_PPM + OFFSET_GROWTH_PPM_H * len(self.floor.means)
-        return min(self.floor.value, outdoor_ppm + offset_ppm)
+        return min(self.floor.value, self._outdoor_ppm() + offset_ppm)
+
+    @property
+    def stale_air(self) -> bool:
+        """Whether the reading is clearly above outdoor air, however long it has been so."""
+        return (self.last or 0) > self._outdoor_ppm() + FIRST_OFFSET_PPM
 
     def restart(self, value: float) -> None:
         """Begin with no slope."""
@@ -123,7 +152,8 @@ class Co2(Sensor):
         if shift_ppm is None:
             return
         if shift_ppm:
-            for smoothed in (self.floor, self.quick, self.calm, self.rises):
+            self.floor.shift(floor_shift(shift_ppm, self.floor.value, self.calm.level))
+            for smoothed in (self.quick, self.calm, self.rises):
                 smoothed.shift(shift_ppm)
         self.floor.add(value, hours)
         noise = self.recalibration.bend.value * sqrt(hours)
@@ -135,26 +165,30 @@ class Co2(Sensor):
             self._learn_decay(self.calm.lagged - fresh_ppm, hours)
 
         rate, excess_ppm = self.quick.per_hour, self.quick.level - fresh_ppm
-        air_changes = SURE_SHARE * self.air_changes.value + metered
-        self.signals["source"].level = max(rate + (air_changes + LEAK_AIR_CHANGES) * excess_ppm, 0)
+        learned = self.air_changes.value
+        self.breathing.set(rate + (SURE_SHARE * learned + LEAK_AIR_CHANGES + metered) * excess_ppm)
         self.signals["rises"].level = self.rises.add(value, hours)
-        source = rate + (air_changes + in_use) * excess_ppm
+        source = rate + (COUNT_SHARE * learned + in_use + metered) * excess_ppm
         self.count_ppm_h = follow(self.count_ppm_h, source, hours, COUNT_LAG_H)
-        self.crowd = hypot(max(self.count_ppm_h, 0) * self._volume_m3 / ADULT_PPM_M3_H, 0.9)
+        self.crowd = hypot(max(self.count_ppm_h, 0) * self._volume_m3 / ADULT_PPM_M3_H, 1)
+
+    def _outdoor_ppm(self) -> float:
+        return min(self.inputs.values(Quantity.OUTDOOR_CO2), default=OUTDOOR_CO2_PPM)
 
     def _ventilation(self) -> tuple[float, float]:
         """Return the air changes that sensors show, and those that use is assumed to add."""
         values = self.inputs.values
         metered = OPEN_WINDOW_AIR_CHANGES * any(values(Quantity.WINDOW))
         if flows := list(values(Quantity.AIRFLOW)):
-            return metered + sum(flows) / self._volume_m3, self._in_use_air_changes * 0.8
+            return metered + sum(
+                flows
+            ) / self._volume_m3, self._in_use_air_changes * AIRFLOW_IN_USE_SHARE
         if dampers := list(values(Quantity.DAMPER)):
             metered += OPEN_DAMPER_AIR_CHANGES * max(dampers) / 100
-            return metered, self._in_use_air_changes * 0.3
+            return metered, self._in_use_air_changes * DAMPER_IN_USE_SHARE
         return metered, self._in_use_air_changes
 
     def _learn_decay(self, excess_ppm: float, hours: float) -> None:
-        if excess_ppm > 1 and self.calm.per_hour < 0:
-            air_changes = -self.calm.per_hour / excess_ppm
-            share = 1 if air_changes > self.air_changes.value else SLOW_DECAY_SHARE
-            self.air_changes.add(air_changes, share * excess_ppm**2 * hours)
+        if excess_ppm > LEAST_EXCESS_PPM and self.calm.per_hour < 0:
+            air_changes = min(-self.calm.per_hour / excess_ppm, MOST_AIR_CHANGES)
+            self.air_changes.add(air_changes, air_changes * excess_ppm**2 * hours)

@@ -6,7 +6,7 @@ from ...inputs import Inputs
 from ..cues import Cue, Signal
 from .base import Sensor
 
-LAMPS = Cue(reason=Reason.LIGHT, weight=2.2, noise=5, switched=True)
+LAMPS = Cue(reason=Reason.LIGHT, weight=2.5, noise=5, switched=True)
 # A lamp changes the light by at least this much between two readings; the sky seldom does.
 JUMP_LX = 10.0
 JUMP_SHARE = 1 / 3

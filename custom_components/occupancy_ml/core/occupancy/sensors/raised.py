@@ -20,7 +20,7 @@ CROWD_LAG_H = 0.35
 class Raised(Sensor):
     """Gives the excess over the floor, and the jitter: machines are steady, people are not."""
 
-    SAVED = (*Sensor.SAVED, "floor", "smooth", "slow", "jitter")
+    SAVED = (*Sensor.SAVED, "floor", "smooth", "slow", "change", "jitter")
     excess_cue: ClassVar[Cue]
     jitter_cue: ClassVar[Cue | None] = None
     one_person: ClassVar[float]
@@ -29,7 +29,7 @@ class Raised(Sensor):
     def __init__(self, config: ZoneConfig, inputs: Inputs) -> None:
         super().__init__(config, inputs)
         self.floor = Floor(FLOOR_WINDOW_H, FLOOR_QUANTILE)
-        self.smooth = self.slow = self.jitter = 0.0
+        self.smooth = self.slow = self.change = self.jitter = 0.0
 
     def make_signals(self) -> dict[str, Signal]:
         """Return the excess, and the jitter where it means something."""
@@ -39,7 +39,7 @@ class Raised(Sensor):
     def restart(self, value: float) -> None:
         """Begin at rest."""
         self.smooth = self.slow = value
-        self.jitter = 0.0
+        self.change = self.jitter = 0.0
 
     def read(self, value: float, previous: float, hours: float) -> None:
         """Follow the level and the change from one reading to the next."""
@@ -47,7 +47,9 @@ class Raised(Sensor):
         self.smooth = follow(self.smooth, value, hours, LEVEL_LAG_H)
         self.signals["excess"].level = max(self.smooth - floor, 0.0)
         if self.jitter_cue:
-            self.jitter = follow(self.jitter, abs(value - previous), hours, JITTER_LAG_H)
+            # The smaller of two changes in a row, so that a machine's start is no jitter.
+            last_change, self.change = self.change, abs(value - previous)
+            self.jitter = follow(self.jitter, min(self.change, last_change), hours, JITTER_LAG_H)
             self.signals["jitter"].level = self.jitter
         if self.crowd_weight:
             self.slow = follow(self.slow, value, hours, CROWD_LAG_H)
@@ -57,8 +59,8 @@ class Raised(Sensor):
 class SoundDb(Raised):
     """A sound level in decibels."""
 
-    excess_cue = Cue(reason=Reason.SOUND, weight=1.1, noise=0.5, switched=True)  # as by a fan
-    jitter_cue = Cue(reason=Reason.SOUND, weight=1.5, noise=0.15)
+    excess_cue = Cue(reason=Reason.SOUND, weight=1.2, noise=0.5, switched=True)  # as by a fan
+    jitter_cue = Cue(reason=Reason.SOUND, weight=1.9, noise=0.1)
     one_person = 1.5
     crowd_weight = 0.35
 
@@ -66,8 +68,8 @@ class SoundDb(Raised):
 class SoundLevel(Raised):
     """A microphone's amplitude, with no unit."""
 
-    excess_cue = Cue(reason=Reason.SOUND, weight=1.1, noise=0.01, switched=True)
-    jitter_cue = Cue(reason=Reason.SOUND, weight=1.5, noise=0.003)
+    excess_cue = Cue(reason=Reason.SOUND, weight=1.2, noise=0.01, switched=True)
+    jitter_cue = Cue(reason=Reason.SOUND, weight=1.9, noise=0.002)
     one_person = 0.15
     crowd_weight = 0.35
 
@@ -75,8 +77,8 @@ class SoundLevel(Raised):
 class WifiClients(Raised):
     """The devices on a room's access point, which also serves its neighbours."""
 
-    excess_cue = Cue(reason=Reason.WIFI, weight=0.3, noise=0.2, seen_asleep=True)
-    jitter_cue = Cue(reason=Reason.WIFI, weight=0.25, noise=0.1)
+    excess_cue = Cue(reason=Reason.WIFI, weight=0.25, noise=0.2, seen_asleep=True)
+    jitter_cue = Cue(reason=Reason.WIFI, weight=0.25, noise=0.05)
     one_person = 0.7
     crowd_weight = 0.75
     headcount_weight = 0.25

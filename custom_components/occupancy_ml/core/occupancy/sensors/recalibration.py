@@ -4,8 +4,8 @@ from ..saved import Saved
 from ..stats import Mean
 
 # A jump is suspect if it is this big, beyond the sensor's noise, and comes out of the blue.
-JUMP_PPM = 100.0
-JUMP_NOISES = 3.0
+JUMP_PPM = 130.0
+JUMP_NOISES = 5.0
 JUMP_OVER_LAST_CHANGE = 4.0
 # Air that has begun to change goes on changing; after a recalibration the next change is tiny.
 SETTLED_SHARE = 0.15
@@ -13,6 +13,15 @@ SETTLED_SHARE = 0.15
 SLOWEST_RISE_H = 0.1
 # A fall that ends this near to fresh air is an airing.
 AIRED_PPM = 80.0
+# A sensor that recalibrates downwards aims at 400 ppm, give or take.
+CALIBRATED_PPM = 380.0
+
+
+def floor_shift(shift_ppm: float, floor_ppm: float, before_ppm: float) -> float:
+    """Return how far a shift moves the reading of fresh air. A wrong move would last a day."""
+    if shift_ppm < 0:
+        return max(shift_ppm, min(CALIBRATED_PPM - floor_ppm, 0))
+    return shift_ppm if before_ppm - floor_ppm < AIRED_PPM / 2 else 0.0
 
 
 class Recalibration(Saved):

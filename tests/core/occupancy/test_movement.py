@@ -1,0 +1,176 @@
+"""Motion, presence, switches and doors."""
+
+import pytest
+
+from occupancy_ml.config import ZoneKind
+from occupancy_ml.estimate import Reason
+from occupancy_ml.household import HouseholdState, HouseholdStatus
+from tests.core.occupancy.rig import Rig, share
+
+HOME = ("door", "motion.hall", "motion.kitchen", "activity.fridge", "activity.toilet")
+
+
+def potter(rig, minutes=20):
+    for _ in range(minutes // 4):
+        rig.move(2, "motion.hall")
+        rig.pulse("activity.fridge")
+        rig.run(2)
+
+
+@pytest.mark.parametrize("kind", ZoneKind)
+@pytest.mark.parametrize("key", ["motion", "presence"])
+def test_one_pulse_shows_at_once_in_a_room_that_is_never_used(kind, key):
+    rig = Rig(kind, key, "co2_ppm")
+    assert rig.run(2 * 1440 + 180, step_min=10)[-1].occupied is False
+    rig.now += 1
+    estimate = rig.pulse(key)
+    assert (estimate.occupied, estimate.in_use, estimate.source) == (True, True, key)
+
+
+def test_occupied_clears_before_in_use():
+    rig = Rig("office", "motion", hour=10)
+    rig.move(30)
+    after = rig.run(120)
+    assert 10 < sum(e.occupied for e in after) < 40
+    assert 40 < sum(e.in_use for e in after) < 90
+
+
+def test_a_stated_hold_runs_from_when_the_room_reads_empty():
+    rig = Rig("office", "motion", hour=10, in_use_hold_s=300)
+    rig.move(30)
+    after = rig.run(120)
+    assert sum(e.in_use for e in after) - sum(e.occupied for e in after) == pytest.approx(5, abs=1)
+
+
+def test_a_radar_holds_a_still_person_and_lets_go_within_minutes():
+    rig = Rig("office", "presence", hour=10)
+    rig.set("presence", 1)
+    assert share(rig.run(300)) == 1
+    rig.set("presence", 0)
+    assert share(rig.run(60)[10:]) == 0
+
+
+@pytest.mark.parametrize("kind", ["living", "home"])
+def test_a_door_left_open_all_night_is_not_a_person(kind):
+    rig = Rig(kind, "door", "motion", hour=18)
+    rig.until(22)
+    rig.set("door", 1)
+    assert share(rig.until(7)[20:]) == 0
+
+
+def test_someone_behind_a_shut_door_is_kept_for_longer():
+    def minutes_kept(door):
+        rig = Rig("office", "door", "motion", hour=10)
+        rig.set("door", 1)
+        rig.run(1)
+        rig.set("door", door)
+        rig.run(1)
+        rig.move(10)
+        return sum(e.occupied for e in rig.run(240))
+
+    assert minutes_kept(door=0) > 2 * minutes_kept(door=1)
+
+
+@pytest.mark.parametrize("kind", ["bedroom", "home"])
+def test_heating_stays_on_overnight_after_evening_activity(kind):
+    rig = Rig(kind, "motion", hour=19)
+    rig.move(10)
+    assert share(rig.until(7), "in_use") == 1
+    assert rig.until(14)[-1].in_use is False
+    assert share(rig.until(7), "in_use") == 0
+
+
+def test_a_home_empties_only_if_the_door_comes_last():
+    rig = Rig("home", *HOME, hour=9)
+    rig.pulse("door")
+    potter(rig)
+    assert share(rig.run(60)) == 1
+    assert rig.estimate.reason is Reason.NOT_LEFT
+    potter(rig)
+    rig.pulse("door")
+    assert share(rig.run(300)[5:]) == 0
+    assert (rig.estimate.reason, rig.estimate.in_use) == (Reason.LEFT, False)
+    assert rig.pulse("door").occupied
+
+
+def test_a_sensor_that_fires_in_an_empty_home_stops_counting():
+    rig = Rig("home", *HOME, hour=8)
+    for _ in range(2):
+        potter(rig)
+        rig.pulse("door")
+        away = []
+        for _ in range(24):
+            away += rig.run(20)
+            away.append(rig.pulse("motion.kitchen"))
+        rig.pulse("door")
+        potter(rig)
+        rig.until(8, step_min=5)
+    assert share(away[5:]) == 0
+    assert rig.evidence("motion.kitchen").trust < 0.3 < 0.9 < rig.evidence("motion.hall").trust
+
+
+def test_a_sleeper_stays_warm_when_another_leaves_and_is_known_the_next_time():
+    rig = Rig("home", *HOME, "presence.bed", hour=23)
+    mornings = []
+    for _ in range(2):
+        rig.set("presence.bed", 1)
+        rig.until(8, step_min=5)
+        potter(rig)
+        rig.pulse("door")
+        mornings.append(rig.until(11))
+        rig.set("presence.bed", 0)
+        potter(rig)
+        rig.until(23, step_min=5)
+    assert share(mornings[0], "in_use") == share(mornings[1]) == 1
+
+
+def test_a_phone_holds_a_home_and_its_absence_empties_it():
+    rig = Rig("home", "tracker", "motion", hour=9)
+    assert rig.set("tracker", 1).reason is Reason.TRACKER
+    rig.move(10)
+    assert share(rig.run(300)) == 1
+    rig.set("tracker", 0)
+    assert rig.run(60)[-1].reason is Reason.HOUSEHOLD_AWAY
+    assert rig.estimate.in_use is False
+
+
+@pytest.mark.parametrize("hours", [9, 48])
+def test_a_radar_that_stays_on_with_raised_co2_is_believed(hours):
+    rig = Rig("bedroom", "presence", "co2_ppm", hour=22)
+    rig.set("presence", 1)
+    assert share(rig.run(hours * 60, people=1, step_min=5)) == 1
+    assert not rig.zone.stuck_sources
+
+
+def test_a_radar_that_stays_on_in_fresh_air_is_discounted_until_it_clears():
+    rig = Rig("office", "presence", "co2_ppm")
+    rig.set("presence", 1)
+    assert rig.run(48 * 60, step_min=5)[-1].occupied is False
+    assert rig.zone.stuck_sources == {"presence"}
+    assert rig.evidence("presence").trust == 0
+    rig.set("presence", 0)
+    assert not rig.zone.stuck_sources
+    assert rig.set("presence", 1).occupied
+
+
+@pytest.mark.parametrize("pets", [True, False])
+def test_pulses_while_everyone_is_away_neither_heat_nor_teach_a_routine(pets):
+    rig = Rig("living", "motion", "co2_ppm")
+    rig.zone.set_household(HouseholdState(HouseholdStatus.AWAY, pets=pets))
+    estimates = []
+    for _ in range(9):
+        estimates += rig.until(10, step_min=10)
+        for _ in range(12):
+            estimates.append(rig.pulse())
+            rig.now -= 5
+            estimates += rig.run(10, step_min=2)
+    assert share(estimates, "in_use") == 0
+    assert rig.zone.next_arrival() is None
+
+
+def test_steady_movement_is_a_person_even_with_every_phone_away():
+    rig = Rig("living", "motion", hour=18)
+    rig.zone.set_household(HouseholdState(HouseholdStatus.AWAY))
+    rig.run(60)
+    assert rig.pulse().occupied
+    assert rig.move(30)[-1].in_use

@@ -1,0 +1,97 @@
+"""What rooms know about the house."""
+
+from statistics import fmean
+
+from occupancy_ml.household import Household, HouseholdState, HouseholdStatus
+from occupancy_ml_tools.benchmarks.accuracy.simulated import score_house
+from tests.core.occupancy.rig import Rig, stored
+
+
+class House:
+    def __init__(self, hour, **kinds):
+        self.rooms = {name: Rig(kind, "motion", hour=hour) for name, kind in kinds.items()}
+        self.household = Household()
+        self.settings = {"trackers": [], "guests": False, "pets": False}
+
+    def run(self, minutes, moving_in=None, **settings):
+        self.settings |= settings
+        zones = [rig.zone for rig in self.rooms.values()]
+        for _ in range(minutes):
+            for name, rig in self.rooms.items():
+                if name == moving_in:
+                    rig.pulse(seconds=0)
+                rig.run(1)
+            state = self.household.update(rig.now, rig.now / 3600 % 24, zones, **self.settings)
+            for zone in zones:
+                zone.set_household(state)
+        return state
+
+
+def flat(hour):
+    return House(hour, bedroom="bedroom", lounge="living", kitchen="living")
+
+
+def test_in_a_school_it_says_nothing():
+    school = House(23, first="classroom", second="classroom", staff="office")
+    assert school.run(30, "staff", guests=True, pets=True) == HouseholdState()
+
+
+def test_phones_and_the_guest_switch_decide_between_home_and_away():
+    house = flat(12)
+    assert house.run(1, trackers=[False, True]).status is HouseholdStatus.HOME
+    assert house.run(1, trackers=[False, False]).status is HouseholdStatus.AWAY
+    assert house.run(1, trackers=[False, None]).status is HouseholdStatus.UNKNOWN
+    assert house.run(1, trackers=[False, False], guests=True).status is HouseholdStatus.HOME
+
+
+def test_the_household_sleeps_on_when_its_phones_drop_off_the_network():
+    house = flat(22)
+    assert house.run(30, "lounge", trackers=[True]).status is HouseholdStatus.HOME
+    house.run(10, "bedroom")
+    assert house.run(30).status is HouseholdStatus.ASLEEP
+    saved = stored(house.household.to_state())
+    house.household = Household()
+    house.household.restore(saved)
+    assert house.run(420, trackers=[False]).status is HouseholdStatus.ASLEEP
+    assert house.rooms["bedroom"].estimate.occupied
+    assert house.run(2, "kitchen", trackers=[True]).status is HouseholdStatus.HOME
+
+
+def test_movement_in_two_rooms_is_a_visitor_unless_there_is_a_pet():
+    for pets, status in ((False, HouseholdStatus.HOME), (True, HouseholdStatus.AWAY)):
+        house = flat(12)
+        house.run(30, trackers=[False], pets=pets)
+        house.run(2, "kitchen")
+        assert house.run(2, "lounge").status is status
+
+
+def test_someone_stays_in_the_last_room_that_saw_them():
+    def lounge_after(next_room):
+        house = flat(12)
+        for room in ("bedroom", "kitchen", "lounge"):
+            house.run(10, room, trackers=[True])
+        house.run(1, next_room)
+        house.run(60)
+        return house.rooms["lounge"].estimate.occupied
+
+    assert lounge_after(None)
+    assert not lounge_after("kitchen")
+
+
+def test_a_whole_home_zone_tells_the_rooms_and_is_not_told_back():
+    house, alone = House(10, home="home", lounge="living"), Rig("home", "motion", hour=10)
+    assert house.run(400).status is HouseholdStatus.AWAY
+    assert house.rooms["home"].estimate == alone.run(400)[-1]
+
+
+def test_a_room_s_belief_does_not_reach_the_household():
+    house = flat(12)
+    house.rooms["lounge"].correct(occupied=True)
+    assert house.run(10).status is HouseholdStatus.UNKNOWN
+
+
+def test_a_simulated_house_does_better_than_motion_with_a_timeout():
+    ours, timeout = score_house(days=7)
+    for measure in ("presence", "cold"):
+        means = [fmean(room[measure] for room in table.values()) for table in (ours, timeout)]
+        assert means[0] < means[1] / 2
