@@ -52,6 +52,13 @@ async def open_menu(hass: HomeAssistant, entry_id: str) -> dict[str, Any]:
     return dict(await hass.post(ZONE_FLOWS, start))
 
 
+async def change_bacnet(hass: HomeAssistant, entry_id: str, **changes: Any) -> None:
+    """Change our device's settings."""
+    menu = await open_menu(hass, entry_id)
+    step = await hass.answer(ZONE_FLOWS, menu, {"next_step_id": "device"})
+    await hass.answer(ZONE_FLOWS, step, proposed(step) | changes)
+
+
 async def import_zones(hass: HomeAssistant, entry_id: str, csv: str) -> None:
     """Upload a file of zones, and accept its preview."""
     form = aiohttp.FormData()

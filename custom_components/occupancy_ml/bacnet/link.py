@@ -5,10 +5,19 @@ from enum import StrEnum
 from typing import Any
 
 from ..control.zone import ZoneControl
-from ..core.control import Mode
+from ..core.control import ControlReason, Decision, Mode
 from ..listeners import Listeners
 from .modes import ModeNumbers
 from .settings import Binding, Output, ZoneBindings
+
+# These decide a mode whoever is there.
+_NEEDS_NO_OCCUPANCY = (
+    ControlReason.BOOST,
+    ControlReason.HOLD,
+    ControlReason.HOLIDAY,
+    ControlReason.LESSON,
+    ControlReason.OVERRIDE,
+)
 
 
 class CommandStatus(StrEnum):
@@ -45,11 +54,30 @@ class ZoneLink:
         self.outcomes: dict[str, Outcome] = {}
         """Both are by the binding's key."""
         self.listeners = Listeners()
+        self._was_known = self.is_known
 
     @property
     def name(self) -> str:
         """The zone's name."""
         return self.control.settings.name
+
+    @property
+    def is_known(self) -> bool:
+        """Whether the zone's occupancy is known."""
+        return self.control.coordinator.zone.estimate.in_use is not None
+
+    @property
+    def decision(self) -> Decision:
+        """The zone's decision, without the grace time that spares a thermostat's battery."""
+        decision = self.control.decision
+        if self.is_known or decision.reason in _NEEDS_NO_OCCUPANCY:
+            return decision
+        return Decision(
+            mode=None,
+            reason=ControlReason.OCCUPANCY_UNKNOWN,
+            heating_c=decision.heating_c + decision.heating_setback_k,
+            cooling_c=decision.cooling_c - decision.cooling_setback_k,
+        )
 
     @property
     def modes(self) -> ModeNumbers:
@@ -72,6 +100,12 @@ class ZoneLink:
             "overridden_at": min(ranks, default=None),
             "points": {binding.point.key: self.describe(binding) for binding in outputs},
         }
+
+    def follow_estimate(self) -> None:
+        """Tell those who follow the decision when occupancy is lost or found."""
+        if self.is_known != self._was_known:
+            self._was_known = self.is_known
+            self.control.listeners.async_notify()
 
     def reading(self, key: str) -> float | None:
         """Return an input's value in its quantity's own unit."""

@@ -81,7 +81,7 @@ def _confidence_pct(link: ZoneLink) -> float | None:
 
 
 def _mode(link: ZoneLink) -> int | None:
-    mode = mode_for_equipment(link.control.decision)
+    mode = mode_for_equipment(link.decision)
     return None if mode is None else link.device_modes.number(mode)
 
 
@@ -129,8 +129,8 @@ def _setpoint(digit: int, side: str, read: Callable[[Decision], float]) -> Point
         label=f"{side.capitalize()}Setpoint",
         description=f"Recommended {side} setpoint",
         follows=Follows.DECISION,
-        value_fn=lambda link: read(d) if (d := link.control.decision).mode else None,
-        fault_fn=lambda link, _: read(link.control.decision),  # which is then the comfort setting
+        value_fn=lambda link: read(d) if (d := link.decision).mode else None,
+        fault_fn=lambda link, _: read(link.decision),  # which is then the comfort setting
         unit=Unit.CELSIUS,
         increment=0.1,
     )
@@ -213,7 +213,7 @@ ZONE_POINTS = (
         label="OutdoorAir",
         description="Requested outdoor airflow",
         follows=Follows.DECISION,
-        value_fn=lambda link: link.control.decision.outdoor_air_l_s,
+        value_fn=lambda link: link.decision.outdoor_air_l_s,
         fault_fn=_design_airflow_l_s,
         unit=Unit.L_S,
         increment=1,

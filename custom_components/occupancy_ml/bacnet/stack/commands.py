@@ -76,7 +76,7 @@ class Command:
         except OccupancyError:
             await self._async_let_go()
             raise
-        value = output_value(role, info, link.control.decision, link.modes)
+        value = output_value(role, info, link.decision, link.modes)
         words = None if value is None else in_words(value, info)
         if not link.control.drives_controllers:
             await self._async_let_go()
@@ -139,10 +139,13 @@ class Command:
         return _read_back(value, present, info)
 
     async def _async_claim_and_write(self, claim: Claim, value: float) -> None:
-        self._memory.claims[self._point] = claim
+        claims = self._memory.claims
+        before, claims[self._point] = claims.get(self._point), claim
         # If no answer comes, the write may have gone through or not.
         self._sent = None
         if not await self._memory.async_save():
+            if before is None:
+                del claims[self._point]
             await self._async_let_go()
             raise OccupancyError("nothing is written while the disk cannot be written")
         await self._controller.async_write(self._point, value, claim.priority)

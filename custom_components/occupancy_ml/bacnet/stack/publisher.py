@@ -58,6 +58,7 @@ class PublishedZone:
             points = [self._point(row) for row in rows]
             self._listening.callback(listeners.async_add(partial(self.check, points)))
             self.points += points
+        self._listening.callback(control.coordinator.listeners.async_add(link.follow_estimate))
         if link.can_be_overridden:
             self.points.append(self._override_point())
         else:

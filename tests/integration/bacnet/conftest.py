@@ -1,0 +1,28 @@
+"""BACnet over real loopback sockets, in real time with short intervals."""
+
+import pytest
+
+from custom_components.occupancy_ml.bacnet import timing
+from tests.integration.bacnet.site import Site
+
+QUICK = {
+    "ANSWER_WITHIN_S": 0.4,
+    "DISCOVERY_S": 0.2,
+    "POLL_S": 0.2,
+    "CHECK_S": 0.5,
+    "COV_LIFETIME_S": 4,
+    "HEARTBEAT_S": 0.5,
+    "RELEASE_WITHIN_S": 2,
+}
+
+
+@pytest.fixture
+async def site(hass, enable_custom_integrations, socket_enabled, monkeypatch, caplog):
+    """Any error in the log fails the test."""
+    hass.loop.set_debug(False)
+    for name, value in QUICK.items():
+        monkeypatch.setattr(timing, name, value)
+    site = Site(hass)
+    yield site
+    await site.close()
+    assert [r.getMessage() for r in caplog.get_records("call") if r.levelname == "ERROR"] == []
