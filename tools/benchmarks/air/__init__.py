@@ -69,7 +69,7 @@ class _Results:
             )
             helped = _ratio(site, _with_model(site, default, model))
             self.methods[name].append((accuracy, paper.co2_ratio(later, model), helped))
-        # Brute force with a network would take a quarter of an hour.
+        # Brute force with a network takes minutes for each home.
         for name, row in paper.searches(method("linear"), earlier, SEARCHED_MIN).items():
             self.searches[name].append(row)
 

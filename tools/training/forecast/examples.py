@@ -39,7 +39,8 @@ class Examples:
 
     def windows(self, window_min: int) -> Array:
         """Return origins by minutes by quantities."""
-        return self.levels[np.add.outer(self.origins, np.arange(1 - window_min, 1))]
+        rows = np.add.outer(self.origins, np.arange(1 - window_min, 1))
+        return np.asarray(self.levels[rows])
 
     def changes(self) -> Array:
         """Return origins by quantities by horizons."""
@@ -78,7 +79,8 @@ def read_examples(config: ZoneConfig, rows: Iterable[Row], window_min: int) -> E
     measured = {source.quantity for source in config.sources}
     quantities = tuple(quantity for quantity in SCALES if quantity in measured)
     if not quantities:
-        raise OccupancyError(f"there is nothing to forecast; a column must be one of {_NAMES}")
+        names = ", ".join(SCALES)
+        raise OccupancyError(f"there is nothing to forecast; a column must be one of {names}")
     table = np.array(_minutes(config, rows, quantities)).reshape(-1, 1 + len(quantities))
     times, levels = table[:, 0] * 60, table[:, 1:]
     gaps = np.cumsum(np.append(False, np.isnan(levels).any(axis=1)))
@@ -90,9 +92,6 @@ def read_examples(config: ZoneConfig, rows: Iterable[Row], window_min: int) -> E
             f"{window_min} minutes before to an hour after, and {FEWEST_EXAMPLES} are needed"
         )
     return Examples(quantities, levels, times, origins)
-
-
-_NAMES = ", ".join(SCALES)
 
 
 def _minutes(

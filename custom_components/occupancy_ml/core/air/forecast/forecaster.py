@@ -142,6 +142,6 @@ class Forecaster:
                 if state["model"] != self._model_digest:
                     track.median.forget(TRAINED_TERMS)
         self._around.restore(state["surroundings"])
-        self._air_changes.restore(state["air_changes"])
         if Quantity.CO2 in self._tracks:
+            self._air_changes.restore(state["air_changes"])
             self._advisor.restore(state["advisor"])
