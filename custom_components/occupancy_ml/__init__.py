@@ -10,6 +10,7 @@ from .bacnet.downloads import DownloadView
 from .bacnet.hub import BACNET, Bacnet, async_remove_bacnet
 from .building import Building, BuildingEntry, async_remove_building
 from .const import DOMAIN
+from .frontend import async_setup_frontend
 from .outputs.devices import DEVICES, Devices
 from .services import async_setup_services
 
@@ -29,6 +30,7 @@ async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
     await devices.async_load()
     async_setup_services(hass)
     async_when_setup(hass, "http", _async_serve_downloads)
+    async_when_setup(hass, "frontend", async_setup_frontend)
     return True
 
 

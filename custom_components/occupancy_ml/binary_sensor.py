@@ -14,9 +14,10 @@ from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from .building import BuildingEntry
 from .control.zone import ZoneControl
 from .coordinator import ZoneCoordinator
+from .core.air.forecast import Forecaster
 from .core.quantities import Quantity
 from .entity import Description, OccupancyEntity, async_keep_entities, rows
-from .owners import control_owners, total_owners, zone_owners
+from .owners import control_owners, forecast_owners, total_owners, zone_owners
 from .readings import Reading, reading_rows
 from .totals import Total
 
@@ -38,6 +39,17 @@ ZONE_SENSORS: tuple[BinaryDescription[ZoneCoordinator], ...] = (
         key="in_use",
         device_class=BinarySensorDeviceClass.OCCUPANCY,
         value_fn=lambda c: c.zone.estimate.in_use,
+    ),
+)
+FORECAST_SENSORS: tuple[BinaryDescription[Forecaster], ...] = (
+    BinaryDescription(
+        key="ventilate_now",
+        value_fn=lambda f: f.outlook.ventilate,
+        attributes_fn=lambda f: {
+            "open_for_min": f.outlook.open_for_min,
+            "obstacle": f.outlook.obstacle,
+        },
+        exists_fn=lambda f: Quantity.CO2 in f.quantities,
     ),
 )
 CONTROL_SENSORS: tuple[BinaryDescription[ZoneControl], ...] = (
@@ -78,6 +90,7 @@ async def async_setup_entry(
         async_add_entities,
         lambda: [
             *rows(BinarySensor, zone_owners(building), ZONE_SENSORS),
+            *rows(BinarySensor, forecast_owners(building), FORECAST_SENSORS),
             *rows(BinarySensor, control_owners(building), CONTROL_SENSORS),
             *rows(BinarySensor, total_owners(building), TOTAL_SENSORS),
             *reading_rows(BinarySensor, building, _describe_reading),

@@ -3,9 +3,9 @@
 import asyncio
 from datetime import datetime, timedelta
 from time import time
-from typing import Any
+from typing import Any, cast
 
-from homeassistant.config_entries import ConfigEntry
+from homeassistant.config_entries import ConfigEntry, ConfigEntryState
 from homeassistant.const import EVENT_CORE_CONFIG_UPDATE
 from homeassistant.core import Event, HomeAssistant, callback
 from homeassistant.exceptions import HomeAssistantError
@@ -14,10 +14,10 @@ from homeassistant.helpers.debounce import Debouncer
 from homeassistant.helpers.event import async_track_time_interval
 from homeassistant.util import dt as dt_util
 
-from .const import CONF_PEOPLE, CONF_PETS, DOMAIN, LOGGER, SUBENTRY_ZONE
+from .const import BUILDING_ID, CONF_PEOPLE, CONF_PETS, DOMAIN, LOGGER, SUBENTRY_ZONE
 from .control.building import CONTROL_FILE, BuildingControl
 from .coordinator import ZoneCoordinator, zone_file_name
-from .core.config import ZoneKind
+from .core.config import DWELLINGS
 from .core.household import Household, HouseholdState
 from .core.quantities import Quantity
 from .core.zone import Zone
@@ -33,7 +33,6 @@ TICK = timedelta(seconds=30)
 # Totals are added up at most this often, so that an event costs the same in any building.
 TOTALS_COOLDOWN_S = 1.0
 BUILDING_FILE = "building"
-DWELLING_KINDS = (ZoneKind.LIVING, ZoneKind.BEDROOM, ZoneKind.HOME)
 
 type BuildingEntry = ConfigEntry[Building]
 
@@ -69,7 +68,7 @@ class Building:
     def is_dwelling(self) -> bool:
         """Whether people live here, so that there is a household."""
         return bool(self.entry.options.get(CONF_PEOPLE)) or any(
-            zone.config.kind in DWELLING_KINDS for zone in self._core_zones()
+            zone.config.kind in DWELLINGS for zone in self._core_zones()
         )
 
     async def async_start(self) -> None:
@@ -227,6 +226,15 @@ class Building:
         household = Household()
         household.restore(state["household"])
         self._household, self.guests = household, state["guests"]
+
+
+@callback
+def async_get_building(hass: HomeAssistant) -> Building | None:
+    """Return the building, if it is running."""
+    entry = hass.config_entries.async_entry_for_domain_unique_id(DOMAIN, BUILDING_ID)
+    if entry is None or entry.state is not ConfigEntryState.LOADED:
+        return None
+    return cast("Building", entry.runtime_data)
 
 
 async def async_remove_building(hass: HomeAssistant, entry: BuildingEntry) -> None:

@@ -14,7 +14,7 @@ from homeassistant.config_entries import (
 )
 from homeassistant.core import callback
 
-from .const import DOMAIN, SUBENTRY_BACNET, SUBENTRY_ZONE
+from .const import BUILDING_ID, DOMAIN, SUBENTRY_BACNET, SUBENTRY_ZONE
 from .flows.bacnet import BacnetFlow
 from .flows.building import BuildingOptionsFlow, building_options, building_schema
 from .flows.zone import ZoneFlow
@@ -25,7 +25,7 @@ class OccupancyConfigFlow(ConfigFlow, domain=DOMAIN):
 
     async def async_step_user(self, user_input: dict[str, Any] | None = None) -> ConfigFlowResult:
         """Ask what the zones share."""
-        await self.async_set_unique_id("building")
+        await self.async_set_unique_id(BUILDING_ID)
         self._abort_if_unique_id_configured()
         if user_input is None:
             return self.async_show_form(step_id="user", data_schema=building_schema())

@@ -6,6 +6,9 @@ from typing import Final
 DOMAIN: Final = "occupancy_ml"
 LOGGER: Final = logging.getLogger(__package__)
 
+BUILDING_ID: Final = "building"
+"""The unique id of the building's config entry."""
+
 SUBENTRY_BACNET: Final = "bacnet"
 SUBENTRY_ZONE: Final = "zone"
 

@@ -11,6 +11,9 @@ from homeassistant.util.hass_dict import HassKey
 from sqlalchemy.exc import SQLAlchemyError
 
 from .const import DOMAIN, LOGGER
+from .core.activity import Activity, ActivityMonitor, can_watch
+from .core.air.forecast import Forecaster
+from .core.config import DWELLINGS
 from .core.estimate import UNKNOWN
 from .core.household import HouseholdState
 from .core.observations import Correction, Observation, Period
@@ -34,6 +37,11 @@ def zone_file_name(zone_id: str) -> str:
     return f"zone.{zone_id}"
 
 
+def _activity_monitor(zone: Zone) -> ActivityMonitor | None:
+    lived_in = zone.config.kind in DWELLINGS
+    return ActivityMonitor(zone) if lived_in and can_watch(zone.config) else None
+
+
 class ZoneCoordinator:
     """Connects a core zone to Home Assistant. It outlives changes to the zone's settings."""
 
@@ -42,6 +50,10 @@ class ZoneCoordinator:
     ) -> None:
         self.hass, self.entry, self.zone_id, self.settings = hass, entry, zone_id, settings
         self.zone = Zone(settings.config)
+        self.forecaster = Forecaster(settings.config)
+        self.activity: Activity | None = None
+        self.fan_share = 0.0
+        """How hard we are ventilating the zone, from 0 to 1."""
         self.explanation = self.zone.explain()
         self.reason = UNKNOWN.reason
         self.reason_source: str | None = None
@@ -51,7 +63,9 @@ class ZoneCoordinator:
         """Told when the estimate changes, and at each tick."""
         self.reading_listeners = Listeners()
         """Told of MQTT readings, for the entities that show them."""
+        self.forecast_listeners = Listeners()
         self._file = StateFile(hass, zone_file_name(zone_id), self._snapshot)
+        self._monitor = _activity_monitor(self.zone)
         self._feeds = self._make_feeds()
         self._estimate = UNKNOWN
         self._reason_at = self._explanation_at = 0.0
@@ -78,9 +92,8 @@ class ZoneCoordinator:
     def async_reconfigure(self, settings: ZoneSettings) -> None:
         """Change the settings, keeping the estimate and all learning that still applies."""
         self._async_disconnect()
-        state, self.settings = self.zone.to_state(), settings
-        self.zone = Zone(settings.config)
-        self.zone.restore(state)
+        state, self.settings = self._snapshot(), settings
+        self._take_up(state)
         self._async_connect()
 
     @callback
@@ -89,6 +102,9 @@ class ZoneCoordinator:
         self.zone.set_household(household)
         self._read_schedule()
         self._advance(now)
+        self.forecaster.co2_limit_ppm = self.settings.control.co2_limit_ppm
+        if self.forecaster.update(now, self.zone, self.fan_share):
+            self.forecast_listeners.async_notify()
         if abs(now - self._explanation_at) >= EXPLAIN_EVERY_S:
             self.explanation, self._explanation_at = self.zone.explain(), now
         self.listeners.async_notify()
@@ -117,6 +133,7 @@ class ZoneCoordinator:
         """Forget all that was learned. The recorder's history is not learned again."""
         self._async_cancel_head_start()
         self._replace_zone(Zone(self.settings.config))
+        self.forecaster = Forecaster(self.settings.config)
         await self._async_show_and_save()
 
     async def async_delete_data(self) -> None:
@@ -185,6 +202,7 @@ class ZoneCoordinator:
         """Run the zone to `now`, and return whether its estimate changed."""
         before, estimate = self._estimate, self.zone.advance(now)
         self._estimate = estimate
+        self.activity = self._monitor.update(now) if self._monitor else None
         if estimate.occupied != before.occupied or (
             estimate.reason is not self.reason and abs(now - self._reason_at) >= REASON_HOLD_S
         ):
@@ -220,6 +238,7 @@ class ZoneCoordinator:
     def _replace_zone(self, zone: Zone) -> None:
         """Swap in another zone, and give it the current readings."""
         readings, self.zone = self.readings(), zone
+        self._monitor = _activity_monitor(zone)
         self._needs_head_start, self._corrections_to_repeat = False, []
         now = time()
         for key, value in readings.items():
@@ -228,10 +247,23 @@ class ZoneCoordinator:
             zone.observe(Observation(now, key, value))
 
     def _snapshot(self) -> StoredState:
-        return {"zone": self.zone.to_state(), "needs_head_start": self._needs_head_start}
+        return {
+            "zone": self.zone.to_state(),
+            "forecast": self.forecaster.to_state(),
+            "activity": self._monitor and self._monitor.to_state(),
+            "needs_head_start": self._needs_head_start,
+        }
+
+    def _take_up(self, state: StoredState) -> None:
+        """Build everything afresh from a state. If that fails, nothing has changed."""
+        zone, forecaster = Zone(self.settings.config), Forecaster(self.settings.config)
+        zone.restore(state["zone"])
+        forecaster.restore(state["forecast"])
+        if (monitor := _activity_monitor(zone)) and state["activity"]:
+            monitor.restore(state["activity"])
+        self._needs_head_start = state["needs_head_start"]
+        self.zone, self.forecaster, self._monitor = zone, forecaster, monitor
 
     def _restore(self, state: StoredState) -> None:
-        zone = Zone(self.settings.config)
-        zone.restore(state["zone"])
-        zone.resume(time())
-        self.zone, self._needs_head_start = zone, state["needs_head_start"]
+        self._take_up(state)
+        self.zone.resume(time())

@@ -14,6 +14,7 @@ from .const import DOMAIN
 from .control.building import BuildingControl
 from .control.zone import ZoneControl
 from .coordinator import ZoneCoordinator
+from .core.air.forecast import Forecaster
 from .listeners import Listeners
 from .totals import Total
 
@@ -51,6 +52,15 @@ def zone_owner(coordinator: ZoneCoordinator) -> Owner[ZoneCoordinator]:
 def zone_owners(building: Building) -> list[Owner[ZoneCoordinator]]:
     """Return an owner for each zone."""
     return [zone_owner(coordinator) for coordinator in building.zones.values()]
+
+
+def forecast_owners(building: Building) -> list[Owner[Forecaster]]:
+    """Return an owner for each zone's air forecast."""
+
+    def of_zone(zone: ZoneCoordinator) -> Owner[Forecaster]:
+        return zone_owner(zone).about(lambda: zone.forecaster, zone.forecast_listeners)
+
+    return [of_zone(coordinator) for coordinator in building.zones.values()]
 
 
 def control_owners(building: Building) -> list[Owner[ZoneControl]]:

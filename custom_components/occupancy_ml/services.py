@@ -15,16 +15,16 @@ from homeassistant.exceptions import ServiceValidationError
 from homeassistant.helpers import config_validation as cv, entity_registry as er
 from homeassistant.helpers.recorder import get_instance
 from homeassistant.helpers.service import (
-    async_get_config_entry,
     async_get_device_and_config_entry,
     async_register_admin_service,
 )
 from homeassistant.util import dt as dt_util
 
-from .building import Building
+from .building import Building, async_get_building
 from .const import DOMAIN
 from .control.zone import ZoneControl
 from .coordinator import ZoneCoordinator
+from .core.air.forecast import HORIZONS_MIN
 from .core.control import Mode
 from .core.observations import Correction, Period
 
@@ -65,6 +65,7 @@ def async_setup_services(hass: HomeAssistant) -> None:
     register = hass.services.async_register
     register(DOMAIN, "correct", _async_correct, CORRECT_SCHEMA)
     register(DOMAIN, "explain", _async_explain, ZONE_SCHEMA, SupportsResponse.ONLY)
+    register(DOMAIN, "get_forecast", _async_get_forecast, ZONE_SCHEMA, SupportsResponse.ONLY)
     register(DOMAIN, "boost", _async_boost, BOOST_SCHEMA)
     register(DOMAIN, "hold", _async_hold, HOLD_SCHEMA)
     register(DOMAIN, "resume", _async_resume, ZONE_SCHEMA)
@@ -78,11 +79,11 @@ def _invalid(key: str) -> ServiceValidationError:
 
 
 def _zone(call: ServiceCall) -> ZoneCoordinator:
-    device, entry = async_get_device_and_config_entry(call.hass, DOMAIN, call.data[ATTR_DEVICE_ID])
-    building: Building = entry.runtime_data
-    if (coordinator := building.zones.get(device.config_subentry_id or "")) is None:
+    device, _ = async_get_device_and_config_entry(call.hass, DOMAIN, call.data[ATTR_DEVICE_ID])
+    building = async_get_building(call.hass)
+    if building is None or device.config_subentry_id not in building.zones:
         raise _invalid("not_a_zone")
-    return coordinator
+    return building.zones[device.config_subentry_id]
 
 
 def _control(call: ServiceCall) -> ZoneControl:
@@ -126,6 +127,20 @@ async def _async_explain(call: ServiceCall) -> ServiceResponse:
     }
 
 
+async def _async_get_forecast(call: ServiceCall) -> ServiceResponse:
+    now = dt_util.utcnow().replace(microsecond=0)
+    return {
+        quantity.value: [
+            {
+                "datetime": (now + timedelta(minutes=minutes)).isoformat(),
+                **{name: round(value, 2) for name, value in band._asdict().items()},
+            }
+            for minutes, band in zip(HORIZONS_MIN, curve.ahead, strict=True)
+        ]
+        for quantity, curve in _zone(call).forecaster.curves.items()
+    }
+
+
 async def _async_boost(call: ServiceCall) -> None:
     await _control(call).async_boost((dt_util.utcnow() + call.data[ATTR_DURATION]).timestamp())
 
@@ -144,7 +159,8 @@ async def _async_holiday(call: ServiceCall) -> None:
     end = dt_util.as_utc(call.data[ATTR_END]) if ATTR_END in call.data else None
     if end is not None and end <= dt_util.utcnow():
         raise _invalid("end_not_ahead")
-    building: Building = async_get_config_entry(call.hass, DOMAIN, None).runtime_data
+    if (building := async_get_building(call.hass)) is None:
+        raise _invalid("no_building")
     await building.control.async_set_holiday(True, None if end is None else end.timestamp())
 
 

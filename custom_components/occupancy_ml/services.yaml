@@ -21,6 +21,9 @@ correct:
 explain:
   fields:
     device_id: *zone
+get_forecast:
+  fields:
+    device_id: *zone
 boost:
   fields:
     device_id: *zone

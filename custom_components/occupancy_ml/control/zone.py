@@ -153,6 +153,8 @@ class ZoneControl:
             self._setback_s += now - self._decided_at
         self._decided_at = now
         decision = self._controller.decide(self._situation(now))
+        ventilating = self.drives_fans or self.controllers_follow
+        self.coordinator.fan_share = (ventilating and decision.ventilation) or 0.0
         if decision != self.own_decision:
             self.own_decision = decision
             self._building.async_pass_on(self)
@@ -239,6 +241,13 @@ class ZoneControl:
             for t in self.thermostats
         )
 
+    def _co2_to_act_on_ppm(self) -> float | None:
+        """Return the CO2 reading or, if the limit is about to be crossed, the limit."""
+        levels = list(self.coordinator.zone.inputs.values(Quantity.CO2))
+        if levels and self.coordinator.forecaster.outlook.warning:
+            levels.append(self.settings.control.co2_limit_ppm)
+        return max(levels, default=None)
+
     def _situation(self, now: float) -> Situation:
         zone, holiday = self.coordinator.zone, self._building.holiday
         values = zone.inputs.values
@@ -256,7 +265,7 @@ class ZoneControl:
             indoor_c=indoor_c,
             outdoor_c=_mean(values(Quantity.OUTDOOR_TEMPERATURE)),
             humidity_pct=max(values(Quantity.HUMIDITY), default=None),
-            co2_ppm=max(values(Quantity.CO2), default=None),
+            co2_ppm=self._co2_to_act_on_ppm(),
             window_open=any(values(Quantity.WINDOW)),
             comfort=self.thermostats[0].device.active_comfort
             if self.thermostats

@@ -20,6 +20,9 @@ class ZoneKind(StrEnum):
     HOME = "home"  # the whole dwelling
 
 
+DWELLINGS = frozenset({ZoneKind.LIVING, ZoneKind.BEDROOM, ZoneKind.HOME})
+
+
 @dataclass(frozen=True, slots=True)
 class Source:
     """One stream of readings."""

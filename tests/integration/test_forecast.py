@@ -1,0 +1,58 @@
+"""The air forecast's entities and action."""
+
+import pytest
+
+from tests.integration.devices import Fan, install
+from tests.integration.rig import CO2, PIR
+
+SENSORS = {PIR: "presence", CO2: "co2_ppm", "sensor.warmth": "temperature_c"}
+VENTILATE = "binary_sensor.study_ventilate_now"
+
+
+async def fill_until(rig, is_done):
+    """Raise CO2 as a full room does, and return its level once `is_done`."""
+    for co2 in range(500, 1400, 10):
+        await rig.set(CO2, co2)
+        await rig.wait(minutes=1)
+        if is_done():
+            return co2
+    pytest.fail("It never happened")
+
+
+@pytest.fixture
+async def full_room(rig):
+    await rig.set(PIR, "on")
+    await rig.set(CO2, 500)
+    await rig.set("sensor.warmth", 21)
+
+
+async def test_advice_comes_and_the_fan_runs_flat_out_before_the_limit(rig, full_room):
+    fan = await install(rig.hass, "fan", Fan("Vent"))
+    control = {"fans": [rig.reference("fan.vent")], "co2_limit_ppm": 1200}
+    await rig.start(rig.zone(sensors=SENSORS, kind="meeting", control=control))
+    await rig.call("switch.turn_on", entity_id="switch.study_ventilation_control")
+    co2 = await fill_until(rig, lambda: rig.state(VENTILATE) == "on")
+    assert 750 < co2 < 1100
+    assert fan.percentage == 100
+    assert rig.state(VENTILATE, "open_for_min") > 0
+    assert float(rig.state("sensor.study_co2_ppm_forecast")) > co2
+    assert rig.state("sensor.study_co2_limit_at") > rig.freezer().isoformat()
+
+
+async def test_no_advice_to_open_a_window_onto_smoke(rig, full_room):
+    await rig.set("sensor.smoke", 120)
+    await rig.start(rig.zone(sensors=SENSORS | {"sensor.smoke": "outdoor_pm25_ugm3"}))
+    await fill_until(rig, lambda: rig.state(VENTILATE, "obstacle"))
+    assert (rig.state(VENTILATE), rig.state(VENTILATE, "obstacle")) == ("off", "outdoor_pm25")
+
+
+async def test_the_action_returns_each_curve_also_after_a_restart(rig, full_room):
+    await rig.start(rig.zone(sensors=SENSORS))
+    await rig.wait(minutes=9)
+    await rig.restart()
+    await rig.wait(minutes=1)
+    curves = await rig.call("occupancy_ml.get_forecast", device_id=rig.device_id())
+    assert curves.keys() == {"co2_ppm", "temperature_c"}
+    assert [point["datetime"][11:16] for point in curves["co2_ppm"]] == ["09:25", "09:40", "10:10"]
+    assert all(point["low"] <= 21 <= point["high"] for point in curves["temperature_c"])
+    assert rig.state("sensor.study_temperature_c_forecast") is None
