@@ -18,7 +18,7 @@ STANDBY_K = (0.5, 2.0)
 # The longest that someone who comes unexpectedly should wait for comfort.
 RECOVERY_S = (3600.0, 8 * 3600.0)
 # Starting early by this factor allows for a recovery that is slower than usual.
-LEAD_FACTOR = (1.5, 1.0)
+LEAD_FACTOR = (1.2, 1.0)
 # Time to air the room, and for a sleepy radiator valve to hear of the change.
 SHORTEST_LEAD_S = 900.0
 SETBACK_STEP_K = 0.5
@@ -35,11 +35,12 @@ class Controller:
     """Decides how one zone is heated, cooled and ventilated. It writes to nothing.
 
     Call `decide` about every 30 s and whenever the estimate changes, whether or not control is
-    switched on. `to_state` holds what was learned, and any boost or hold.
+    switched on. `to_state` holds what was learned, and any boost or hold. To change the settings,
+    restore that into a new controller.
     """
 
     def __init__(self, config: ZoneConfig, settings: ControlSettings | None = None) -> None:
-        settings = settings or ControlSettings()
+        self.settings = settings = settings or ControlSettings()
         self._planner = Planner(config, settings)
         self._ventilation = Ventilation(config)
         self._limits = Limits()
@@ -47,12 +48,6 @@ class Controller:
         self._deepest_k = [0.0, 0.0]
         self._plan = Plan(None, ControlReason.OCCUPANCY_UNKNOWN)
         self._next_change: float | None = None
-        self.configure(settings)
-
-    def configure(self, settings: ControlSettings) -> None:
-        """Take new settings, as when the dial is turned, and keep what was learned."""
-        self.settings = settings
-        self._planner.configure(settings)
         standby_k = round(settings.dial(*STANDBY_K) / SETBACK_STEP_K) * SETBACK_STEP_K
         self._standby_k = min(standby_k, settings.deepest_k)
         self._recovery_s = settings.dial(*RECOVERY_S)

@@ -16,10 +16,10 @@ from .settings import ControlSettings
 # Standby after leaving. It comes on top of the estimator's own hold.
 STANDBY_S = (2700.0, 300.0)
 # How long a zone stays ready for someone who is late.
-WAIT_S = (7200.0, 1800.0)
+WAIT_S = (3600.0, 900.0)
 # At this many arrivals for each empty hour, a zone is kept in standby; at the second, ready.
 STANDBY_PER_H = (0.08, 1.1)
-READY_PER_H = (0.3, 3.3)
+READY_PER_H = (1 / 3, 6.0)
 
 _SLEPT_IN = (ZoneKind.BEDROOM, ZoneKind.HOME)
 
@@ -47,10 +47,6 @@ class Planner:
         """A boost or hold."""
         self.night = False
         self.closed = False
-        self.configure(settings)
-
-    def configure(self, settings: ControlSettings) -> None:
-        """Take new settings."""
         self._preparing: Plan | None = None
         night_hours = settings.night_hours if self._config.kind in _SLEPT_IN else None
         self._night = Timetable(night_hours, self._config.time_zone)
