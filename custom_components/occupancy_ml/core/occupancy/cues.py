@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from math import log
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from ..estimate import Reason
 from .saved import Saved
@@ -21,6 +21,11 @@ EMPTY_CLIP = 4.0
 TAIL = 2.0
 # The busy hours hold absences too, so a low reading says more than the two fits suggest.
 ABSENCE_GAIN = 1.3
+# A signal that has been seen to miss people, as lamps do by day, cannot speak more against them.
+GUESSED_MISSES = 0.05
+MISSES_GUESS_H = 5.0
+# The other senses are wrong at times too, so the true share is smaller.
+MISSES_POWER = 1.4
 # The share of its starts that follow our outputs: up to the first may be chance, the second not.
 CHANCE_ECHOES, ALWAYS_ECHOES = 0.6, 0.8
 
@@ -43,17 +48,21 @@ class Cue:
     """Whether it is enough to call a zone empty."""
 
 
+class Lesson(NamedTuple):
+    """What the clock and the other senses say of the present."""
+
+    empty: float
+    busy: float
+    witnessed: bool
+    """Whether the other senses, with no help from the clock, show someone."""
+
+
 class Signal(Saved):
     """One source's level of one cue, with its mean in an empty and in a busy zone."""
 
     SAVED: ClassVar[tuple[str, ...]] = (
-        "level",
-        "empty",
-        "busy",
-        "typical",
-        "raised",
-        "echoing",
-        "echoes",
+        *("level", "empty", "busy", "typical", "misses"),
+        *("raised", "echoing", "echoes"),
     )
 
     def __init__(self, cue: Cue) -> None:
@@ -63,9 +72,11 @@ class Signal(Saved):
         self.empty = Mean(guess, GUESS_WEIGHT_H, EMPTY_MEMORY_H)
         self.busy = Mean(BUSY_GUESS * guess, GUESS_WEIGHT_H, BUSY_MEMORY_H)
         self.typical = Mean(cue.noise, 0.1, TYPICAL_MEMORY_H)
+        self.misses = Mean(GUESSED_MISSES, MISSES_GUESS_H, BUSY_MEMORY_H)
+        """The share of time in which it stays low while the other senses show someone."""
         self.raised: bool | None = None
         self.echoing = False
-        self.echoes = Mean(0, 1, 10)
+        self.echoes = Mean(0, 1, 20)
 
     def weigh(self, level: float) -> tuple[float, float, float]:
         """Return a level's log odds, its ratio to an empty zone's, and the signal's contrast.
@@ -77,13 +88,18 @@ class Signal(Saved):
         busy = max(self.busy.value + margin, empty)
         contrast, surprise = log(busy / empty), level / empty
         log_odds = (TAIL + 1) * log((TAIL + surprise) / (TAIL + level / busy)) - contrast
-        return log_odds * (ABSENCE_GAIN if log_odds < 0 else 1), surprise, contrast
+        if log_odds < 0:
+            log_odds = ABSENCE_GAIN * max(log_odds, MISSES_POWER * log(self.misses.value))
+        return log_odds, surprise, contrast
 
-    def learn(self, level: float, empty_h: float, busy_h: float, hours: float) -> float:
+    def learn(self, level: float, hours: float, lesson: Lesson) -> float:
         """Take in a level, and return how lively it is for this signal, from 0 to 1."""
         noise = self.cue.noise
-        self.empty.add(min(level, EMPTY_CLIP * (self.empty.value + noise / 2)), empty_h)
-        self.busy.add(level, busy_h)
+        empty = self.empty.value + noise / 2
+        self.empty.add(min(level, EMPTY_CLIP * empty), lesson.empty * hours)
+        self.busy.add(level, lesson.busy * hours)
+        if lesson.witnessed:
+            self.misses.add(level < empty, hours)
         self.typical.add(level, hours)
         lively: float = (level / (self.typical.value + noise)) ** 1.5
         return lively / (lively + 4)
@@ -102,6 +118,11 @@ class Signal(Saved):
         elif came_on or self.raised is None:
             self.raised = True
         return came_on and not after_output
+
+    @property
+    def echo_chance(self) -> float:
+        """The chance that it is on only because our output is. One start of one makes it sure."""
+        return min(2 * self.echoes.value, 1) ** 2 if self.echoing else 0.0
 
     @property
     def independence(self) -> float:

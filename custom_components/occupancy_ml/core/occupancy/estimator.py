@@ -22,13 +22,13 @@ from .verdict import Finding, Verdict
 from .watch import Watch
 
 # The odds in the usual hours: with no sign of life, never enough by themselves; and with one.
-LIFELESS_ODDS = 0.06
-LIFE_ODDS = 1.5
+LIFELESS_ODDS = 0.05
+LIFE_ODDS = 1.65
 # Noise alone gives about this much sign of life.
-LIFE_OF_NOISE = 0.1
+LIFE_OF_NOISE = 0.06
 AWAY_SHARE = 0.1
 # The edges of the usual hours are far less likely than their middle.
-USUAL_POWER = 1.65
+USUAL_POWER = 2.2
 # Someone who has tripped no sensor must have come and kept still for about this long.
 UNSEEN_H = 0.2
 # Slow signals lag an arrival and miss a sleeper, so count at most this against a stay.

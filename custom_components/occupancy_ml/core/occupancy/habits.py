@@ -38,7 +38,7 @@ _OFFICE = Habits(
     usual_start=8,
     usual_length_h=10,
     weekend_share=0.1,
-    off_hours_odds=0.015,
+    off_hours_odds=0.02,
     arrive_rate=0.2,
     leave_rate=1.5,
     settle_rate=1.0,
@@ -46,7 +46,7 @@ _OFFICE = Habits(
     sleeps=False,
     # A room is empty most of the time, so even odds would miss much of its use.
     occupied_above=0.21,
-    in_use_above=0.065,
+    in_use_above=0.05,
     # One adult in 100 m3. Less may drift in from the rest of a busy building.
     breathing_ppm_h=160,
     people=1.45,

@@ -7,7 +7,7 @@ from ..config import ZoneConfig
 from ..estimate import Reason
 from ..inputs import Inputs
 from .context import Context
-from .cues import Cue, Signal
+from .cues import Cue, Lesson, Signal
 from .habits import HABITS
 from .saved import Saved
 from .sensors import SENSORS
@@ -33,13 +33,15 @@ MEMORY_LIMIT = 2.0
 # keep this share of their vote.
 LEFT_ON_SHARE = 0.6
 # An automation, and then a slow sensor, may take this long to follow our output.
-ECHO_S = 660.0
+ECHO_S = 400.0
 # No one cue may overrule the rest: people sit in daylight, and leave lamps on.
 VOTE_LIMIT = 5.0
 # Against CO2 that is beyond doubt a person's, all other cues together count at most this.
 AGAINST_BREATH = 3.5
 # The clock teaches each signal what empty looks like, and the other senses have this much say.
 PEER_WEIGHT = 0.45
+# At these log odds, the other senses show someone.
+WITNESSED = 1.0
 
 
 @dataclass(slots=True)
@@ -136,7 +138,7 @@ class Panel(Saved):
                 by_hand = signal.note_switching(log_odds, after_output=after_output)
                 if by_hand and vote.cue.reason is Reason.LIGHT:
                     self.life = 1.0
-                log_odds *= signal.independence * (self.backing if signal.echoing else 1)
+                log_odds *= signal.independence * (1 - signal.echo_chance * (1 - self.backing))
             share = contrast + LEAST_SAY
             total += share * log_odds
             surprise += share * signal_surprise
@@ -175,18 +177,21 @@ class Panel(Saved):
 
         Return how lively the readings are, from 0 to 1, and the weight behind that.
         """
-        teacher = logit(clamp(usual, 0.001, 0.999))
-        teacher += PEER_WEIGHT * (sum(self._senses.values()) + moving_log_odds)
-        busy = usual if truth is None else float(truth)
+        clock = logit(clamp(usual, 0.001, 0.999))
+        total = sum(self._senses.values()) + moving_log_odds
         lively = weight = 0.0
         for vote in self._votes:
             if (own := self._senses.get(vote.cue.reason)) is None:
                 continue
-            empty = sigmoid(PEER_WEIGHT * own - teacher) ** 2 if truth is None else 1 - busy
+            if truth is None:
+                empty = sigmoid(-clock - PEER_WEIGHT * (total - own)) ** 2
+                lesson = Lesson(empty, usual, total - own > WITNESSED)
+            else:
+                lesson = Lesson(not truth, truth, truth)
             share = vote.cue.weight / len(vote.signals)
             for signal in vote.signals.values():
                 if signal.level is not None:
-                    lively += share * signal.learn(signal.level, empty * hours, busy * hours, hours)
+                    lively += share * signal.learn(signal.level, hours, lesson)
                     weight += share
         return (lively / weight if weight else 0.0), weight
 

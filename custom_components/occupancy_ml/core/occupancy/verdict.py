@@ -11,7 +11,7 @@ from .stats import logit, sigmoid
 
 HYSTERESIS = 0.3  # in log odds
 # Long enough for a coffee break.
-IN_USE_HOLD_S = 1200.0
+IN_USE_HOLD_S = 900.0
 # The count moves once it is out by half a person and this share of itself.
 COUNT_DEADBAND = 0.12
 # Four in five true counts lie between these multiples of the estimate.

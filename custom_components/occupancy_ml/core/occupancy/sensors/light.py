@@ -9,17 +9,19 @@ from .base import Sensor
 LAMPS = Cue(reason=Reason.LIGHT, weight=2.5, noise=5, switched=True)
 # A lamp changes the light by at least this much between two readings; the sky seldom does.
 JUMP_LX = 10.0
-JUMP_SHARE = 1 / 3
+JUMP_SHARE = 0.25
+# It also comes on out of steady light, unlike the dawn or a gap in the clouds.
+JUMP_OVER_LAST_CHANGE = 3.0
 
 
 class Light(Sensor):
     """An illuminance sensor."""
 
-    SAVED = (*Sensor.SAVED, "lamps_lx")
+    SAVED = (*Sensor.SAVED, "lamps_lx", "change_lx")
 
     def __init__(self, config: ZoneConfig, inputs: Inputs) -> None:
         super().__init__(config, inputs)
-        self.lamps_lx = 0.0
+        self.lamps_lx = self.change_lx = 0.0
 
     def make_signals(self) -> dict[str, Signal]:
         """Return the light that is due to lamps."""
@@ -31,6 +33,11 @@ class Light(Sensor):
 
     def read(self, value: float, previous: float, hours: float) -> None:
         """Add a jump to the lamps' share."""
-        if abs(value - previous) > max(JUMP_LX, JUMP_SHARE * max(value, previous)):
-            self.lamps_lx += value - previous
+        creep_lx, change_lx = self.change_lx, value - previous
+        jumped = abs(change_lx) > max(JUMP_LX, JUMP_SHARE * max(value, previous))
+        if jumped and (change_lx < 0 or change_lx > JUMP_OVER_LAST_CHANGE * creep_lx):
+            self.lamps_lx += change_lx
+            self.change_lx = 0.0
+        else:
+            self.change_lx = abs(change_lx)
         self.signals["lamps"].level = self.lamps_lx = max(min(self.lamps_lx, value), 0.0)
