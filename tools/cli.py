@@ -14,7 +14,6 @@ PROGRAM = "occupancy-ml"
 # notes for the user. Only the one that is named is imported: some load scikit-learn.
 COMMANDS = {
     "replay": "estimate occupancy and air quality for each row of a recording",
-    "train": "fit a zone's occupancy model to labels",
     "classifier": "fit a classifier to any labelled table",
     "forecaster": "fit a recurrent or linear air forecast to a recording",
     "thermal": "count people in thermal clips, or fit a counter to labelled ones",
