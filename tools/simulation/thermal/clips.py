@@ -14,6 +14,8 @@ from .drawing import Outline, Pose, body_from_above, body_from_the_side, paint, 
 
 CANVAS_PX = 32
 MAX_OBJECTS = 7
+# Of each kind in `_warm_object`. Those that look most like people teach most.
+OBJECT_SHARES = (0.1, 0.2, 0.1, 0.2, 0.15, 0.25)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +48,8 @@ def random_clip(
         drift = rng.normal(size=(4, length)) * liveliness
         facing = rng.normal(0, 0.1) if from_the_side else rng.uniform(0, 2 * np.pi)
         pose = Pose(
-            *track.T,
+            x=track[:, 0],
+            y=track[:, 1],
             size=size * rng.uniform(0.8, 1.2) * np.exp(0.1 * drift[0]),
             angle=facing + drift[1] * (0.1 if from_the_side else 0.8),
             reach=np.clip(rng.uniform(-0.3, 1) + 0.5 * drift[2], 0, 1),
@@ -82,6 +85,7 @@ def _room(
     """Return the room without people, in units of a person's contrast. Frame 0 is earlier."""
     length, rows, columns = shape
     canvas = np.zeros(shape, np.float32)
+    unevenness = _log_uniform(rng, 0.06, 0.3)
     for _ in range(3):  # walls, windows and furniture
         x, y, half_length, half_width = rng.uniform(0.1, 1, 4) * (
             columns,
@@ -90,14 +94,14 @@ def _room(
             rows / 2,
         )
         outline = Outline(x, y, half_length, half_width, rng.uniform(0, np.pi), rng.random() < 0.5)
-        canvas += rng.normal(0, 0.13) * outline.cover(shape, _log_uniform(rng, 1, 12))
+        canvas += rng.normal(0, unevenness) * outline.cover(shape, _log_uniform(rng, 1, 12))
     canvas += rng.uniform(0, 0.06) * _texture(rng, (rows, columns))
     for _ in range(rng.integers(MAX_OBJECTS + 1)):
         warmth = _warm_object(rng, (rows, columns), size, blur_px)
         if rng.random() < 0.4:  # on standby, or behind something
             warmth *= rng.uniform(0.15, 0.6)
         canvas[1:] += warmth * per_frame(1 + rng.normal(0, rng.uniform(0, 0.08), length - 1))
-        canvas[0] += warmth[0] * (rng.uniform(0.8, 1.1) if rng.random() < 0.8 else 0)
+        canvas[0] += warmth[0] * (rng.uniform(0.6, 1.1) if rng.random() < 0.75 else 0)
     return canvas
 
 
@@ -112,10 +116,11 @@ def _warm_object(
         (draw(1.5, 3.5), draw(0.15, 0.5), draw(0.5, 3), 1, 0.1),  # a radiator
         (draw(0.8, 2.2), draw(0.5, 1.3), draw(0.3, 1.3), draw(1.2, 4), 0.2),  # sun on the floor
         (draw(0.6, 1), draw(0.6, 0.9), draw(0.15, 0.55), draw(1, 3), 0.3),  # a seat, just left
-    )[rng.integers(5)]
+        (draw(0.8, 1.6), draw(0.55, 1), draw(0.25, 0.9), draw(1, 2.5), 0.25),  # a heater's wall
+    )[rng.choice(6, p=OBJECT_SHARES)]
     # Furniture lines the walls.
-    x, y = rng.beta(0.7, 0.7, 2) * shape[::-1]
-    outline = Outline(x, y, length * size, width * size, draw(0, np.pi), rng.random() < 0.6)
+    x, y = rng.beta(0.9, 0.9, 2) * shape[::-1]
+    outline = Outline(x, y, length * size, width * size, draw(0, np.pi), rng.random() < 0.5)
     surface = np.maximum(1 + mottling * _texture(rng, shape), 0)
     heat: Picture = warmth * surface * outline.cover(shape, blur * blur_px)
     return heat
@@ -127,8 +132,8 @@ def _tracks(
     """Return each person's place in each frame, and how lively they are, from 0 to 1."""
     tracks: list[tuple[Picture, float]] = []
     for _ in range(people):
-        liveliness = _log_uniform(rng, 0.02, 0.3) if rng.random() < 0.35 else rng.uniform(0.3, 1)
-        roams = liveliness > 0.6 and rng.random() < 0.6
+        liveliness = _log_uniform(rng, 0.02, 0.3) if rng.random() < 0.3 else rng.uniform(0.3, 1)
+        roams = liveliness > 0.5 and rng.random() < 0.6
         # Of several tries, each frame takes the first that leaves room for the others.
         tries = rng.uniform(0.06, 0.94, (12, length if roams else 1, 2)) * view_px
         tries = tries + rng.normal(0, 0.2 * apart_px * liveliness, (length, 2))
@@ -157,7 +162,7 @@ def _sense(rng: np.random.Generator, scene: Picture, max_noise: float) -> Pictur
         * noise
         * (rng.normal(size=(rows, columns)) + rng.normal(size=columns) / 2)
     )
-    pattern += rng.normal(0, 0.25) * corners + rng.normal(-0.3, 0.6) * corners**6
+    pattern += rng.normal(0.05, 0.3) * corners + rng.normal(-0.3, 0.6) * corners**6
     return (scene + 0.8 * strength * grain + pattern).astype(np.float32)
 
 

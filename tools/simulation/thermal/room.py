@@ -21,6 +21,8 @@ CLOTHES_SHARE = 0.3
 BODY_SIZE = 0.14
 OBJECT_SIZE = 0.07
 NOISE_C = 0.25
+# How far someone seated sways, as a fraction of the view: about 3 cm.
+SWAY = 0.01
 
 
 class ThermalRoom:
@@ -36,6 +38,7 @@ class ThermalRoom:
         people: Sequence[tuple[float, float]] = (),
         objects: Iterable[tuple[float, float, float]] = (),
         room_c: float = 22.0,
+        sway: float = SWAY,
     ) -> Picture:
         """Return a frame in degrees C. An object is a place, and its degrees above the room."""
         scale = max(1, CANVAS_PX // max(self._shape))
@@ -46,7 +49,8 @@ class ThermalRoom:
             paint(
                 canvas, Outline(x * columns, y * rows, half, 0.7 * half, 0, True), warmth_c, blur_px
             )
-        for number, (x, y) in enumerate(people):
+        for number, place in enumerate(people):
+            x, y = self._rng.normal(place, sway)
             pose = Pose(x * columns, y * rows, BODY_SIZE * columns, angle=number, reach=0.3)
             for outline, warmth in body_from_above(pose, np.random.default_rng(number)):
                 paint(canvas, outline, warmth * CLOTHES_SHARE * (SKIN_C - room_c), blur_px)

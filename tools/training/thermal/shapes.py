@@ -20,7 +20,7 @@ from ...simulation.thermal.clips import as_grey, destriped, random_clip
 SIDE_PX = 32
 CLIPS = 24_000
 SAMPLES_PER_CLIP = 3
-STEPS = 8_000
+STEPS = 11_000
 BATCH = 64
 DEPTHS = (6, 16, 24, 24, 24, 24, 24, 24, 1)
 # People stand at least two cells apart, and their peaks must not merge.
@@ -33,7 +33,7 @@ def simulate(clips: int, seed: int) -> tuple[Picture, Picture]:
     inputs, targets = [], []
     pixels = np.arange(0.5, SIDE_PX)
     for _ in trange(clips, disable=None):
-        length = int(np.exp(rng.uniform(np.log(SAMPLES_PER_CLIP), np.log(48))))
+        length = int(np.exp(rng.uniform(np.log(SAMPLES_PER_CLIP), np.log(56))))
         people = int(rng.choice([0, 0, 1, 1, 1, 2, 2, 3, 3, 4, 5, 6, 8]))
         clip = random_clip(rng, (SIDE_PX, SIDE_PX), length, people)
         background = Background((SIDE_PX, SIDE_PX), in_degrees=rng.random() < 0.4)

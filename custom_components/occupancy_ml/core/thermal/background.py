@@ -32,6 +32,10 @@ MIN_HISTORY_FRAMES = 8
 RECENT_WEIGHT = 0.4
 # In one frame's noise; four standard deviations of the recent picture's.
 MOVEMENT_SIGMAS = 2.0
+# A shift of a few centimetres shows only against a history this many times as long.
+LONG_HISTORY_RATIO = 10
+# The running mean has at most half the noise of the recent picture.
+MEAN_NOISE_RATIO = 0.5
 # Under the step of any sensor, for frames with no noise at all.
 MIN_NOISE_C = 0.05
 # Corner pixels are up to this much noisier than the median; more than that is movement.
@@ -55,7 +59,7 @@ class Background:
         blank: Picture = np.zeros(shape, np.float32)
         self.picture = self.recent = self.mean = self.empty = blank
         self.warmest = blank  # the empty view with every lamp and heater on
-        self.variance = self.smooth_variance = blank
+        self.variance = self.smooth_variance = self._long_mean = blank
         self.patience_s: Picture = blank + FIRST_STILL_LIMIT_S
         self.moving: Mask = blank > 0
         self.warm = self._held = self.moving
@@ -114,6 +118,8 @@ class Background:
         self.moving = self._movement()
         change = self.picture - self.mean
         self.mean = self.mean + weight * change
+        long_weight = max(first, weight / LONG_HISTORY_RATIO)
+        self._long_mean = self._long_mean + long_weight * (self.picture - self._long_mean)
         self.variance = (1 - weight) * (self.variance + weight * change**2)
         self.smooth_variance = (1 - weight) * (self.smooth_variance + weight * smooth(change) ** 2)
 
@@ -121,11 +127,13 @@ class Background:
         """Find where one side warmed and the other cooled. A device does one at a time."""
         usual = max(middle(self.variance), MIN_NOISE_C**2)
         noise = np.sqrt(self.variance.clip(usual, MAX_NOISE_RATIO**2 * usual))
-        change = self._pooled((self.recent - self.mean) / noise)
-        warmer, cooler = change > MOVEMENT_SIGMAS, change < -MOVEMENT_SIGMAS
+        quick = self._pooled((self.recent - self.mean) / noise)
+        slow = self._pooled((self.mean - self._long_mean) / (MEAN_NOISE_RATIO * noise))
+        warmer = np.maximum(quick, slow) > MOVEMENT_SIGMAS
+        cooler = np.minimum(quick, slow) < -MOVEMENT_SIGMAS
         if self.frames_seen <= MIN_HISTORY_FRAMES or not (warmer.any() and cooler.any()):
             return np.zeros_like(warmer)
-        reach_px = max(1, max(change.shape) // 8)
+        reach_px = max(1, max(self.shape) // 8)
         return grow(grow(warmer, reach_px) & grow(cooler, reach_px), reach_px)
 
     def _pooled(self, picture: Picture) -> Picture:

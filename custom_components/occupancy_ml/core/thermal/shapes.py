@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from functools import cache
+from math import dist
 from pathlib import Path
 
 import numpy as np
 
 from ..inference import Layer, load
 from ..inference.dense import sigmoid
-from .background import Background
+from .background import WARM_C, Background
 from .pixels import Picture, grow, neighbourhood, smooth
 from .view import Position
 
@@ -21,13 +22,11 @@ CELL_PX = 2
 MIN_SPREAD_C = 0.4
 # A certain person peaks near 0.9, since their middle is never known exactly; this is even odds.
 MIN_PEAK = 0.45
-# Someone who freezes looks like furniture. Once counted, they stay while their warmth does.
-MIN_KNOWN_PEAK = 0.1
 # What may be furniture needs more to be a second person. The first needs no more: one too many
 # costs less than an occupied room that reads as empty.
 MIN_UNPROVEN_PEAK = 0.65
-# How far the peak of someone who stays put wanders.
-SAME_PLACE_PX = 2
+# The reach of one person around their middle.
+BODY_REACH_PX = 4
 
 
 def find_shapes(background: Background, known: Sequence[Position]) -> list[Position]:
@@ -35,16 +34,21 @@ def find_shapes(background: Background, known: Sequence[Position]) -> list[Posit
     likelihood = likelihood_map(network_input(background))
     cell = np.s_[::CELL_PX, ::CELL_PX]
     rows, columns = background.shape
-    occupied = np.zeros(background.shape, bool)
-    for person in known:
-        occupied[int(person.y * rows), int(person.x * columns)] = True
-    stays = grow(occupied, SAME_PLACE_PX) & background.warm
-    is_peak = (neighbourhood(likelihood, 0).argmax(axis=0) == 4) & grow(background.warm, 1)[cell]
-    is_peak &= likelihood > np.where(stays[cell], MIN_KNOWN_PEAK, MIN_PEAK)
+    unproven = background.unproven()
+    is_peak = (neighbourhood(likelihood, 0).argmax(axis=0) == 4) & (likelihood > MIN_PEAK)
+    is_peak &= grow(background.warm, 1)[cell]
     bar = min(MIN_UNPROVEN_PEAK, likelihood.max(where=is_peak, initial=0))
-    is_peak &= (likelihood >= bar) | ~background.unproven()[cell]
-    cells = np.argwhere(is_peak)[np.argsort(-likelihood[is_peak])].tolist()
-    return [Position((x * CELL_PX + 0.5) / columns, (y * CELL_PX + 0.5) / rows) for y, x in cells]
+    is_peak &= (likelihood >= bar) | ~unproven[cell]
+    pixels = (CELL_PX * np.argwhere(is_peak)[np.argsort(-likelihood[is_peak])]).tolist()
+    # Someone who freezes looks like furniture. But nobody leaves without changing the picture.
+    changed = abs(smooth(background.recent - background.mean)) > WARM_C
+    unchanged = grow(background.warm, 1) & ~grow(changed, BODY_REACH_PX)
+    for person in known:
+        pixel = (int(person.y * rows), int(person.x * columns))
+        is_missed = all(dist(pixel, other) > BODY_REACH_PX for other in pixels)
+        if is_missed and unchanged[pixel] and not (pixels and unproven[pixel]):
+            pixels.append(pixel)
+    return [Position((x + 0.5) / columns, (y + 0.5) / rows) for y, x in pixels]
 
 
 def network_input(background: Background) -> Picture:
