@@ -39,6 +39,7 @@ SETBACK_STEP_H = 0.25
 # A longer time between two decisions is a clock that jumped.
 LONGEST_INTERVAL_S = 120
 
+_FOLLOWING = (Status.FOLLOWING, Status.PENDING)
 _MOST_NOTABLE_FIRST = (
     Status.FAULT,
     Status.OFFLINE,
@@ -116,6 +117,10 @@ class ZoneControl:
         """Return whether the user has turned control of this sort of device on."""
         return self.drives_fans if isinstance(driver, FanDriver) else self.drives_thermostats
 
+    def recovery_k_per_h(self) -> tuple[float, float]:
+        """Return how fast the zone is expected to warm and to cool in this weather."""
+        return self._controller.recovery_k_per_h(self._situation(time()))
+
     def editable_comfort(self) -> Setpoints:
         """Return the user's comfort setting, as the first thermostat holds it."""
         return self.thermostats[0].editable_comfort() if self.thermostats else self._comfort
@@ -167,13 +172,15 @@ class ZoneControl:
         for thermostat in self.thermostats:
             if thermostat.entity_id in taken:
                 raise _refusal("driven_by_blueprint", device=thermostat.name)
-        self.drives_thermostats = drive
-        await self._building.async_apply([self])
+        if drive != self.drives_thermostats:
+            self.drives_thermostats = drive
+            await self._async_take_over(self.thermostats)
 
     async def async_drive_fans(self, drive: bool) -> None:
         """Turn control of the fans on or off."""
-        self.drives_fans = drive
-        await self._building.async_apply([self])
+        if drive != self.drives_fans:
+            self.drives_fans = drive
+            await self._async_take_over(self.fans)
 
     async def async_drive_controllers(self, drive: bool) -> None:
         """Turn the commanding of BACnet controllers on or off."""
@@ -191,26 +198,26 @@ class ZoneControl:
     async def async_boost(self, until: float) -> None:
         """Give comfort and full ventilation until a time."""
         self._controller.boost(until)
-        await self._async_take_over()
+        await self._async_take_over(self.drivers)
 
     async def async_hold(self, until: float | None, mode: Mode | None) -> None:
         """Keep a mode, by default the present one."""
         self._controller.hold(until, mode)
-        await self._async_take_over()
+        await self._async_take_over(self.drivers)
 
     async def async_resume(self) -> None:
         """End a boost or a hold."""
         self._controller.resume()
-        await self._async_take_over()
+        await self._async_take_over(self.drivers)
 
     async def async_reset(self) -> None:
         """Forget how fast the zone warms and cools. The user's settings stay."""
         self._controller, self._setback_s = self._new_controller(), 0.0
         await self._building.async_apply([self])
 
-    async def _async_take_over(self) -> None:
+    async def _async_take_over(self, drivers: Iterable[Driver]) -> None:
         """Apply a command, which is the user's later word than any change by hand."""
-        for driver in self.drivers:
+        for driver in drivers:
             driver.device.resume()
         await self._building.async_apply([self])
 
@@ -271,7 +278,7 @@ class ZoneControl:
             if self.thermostats
             else self._comfort,
             followed=self.controllers_follow
-            or any(t.last_step.status is Status.FOLLOWING for t in self.thermostats),
+            or any(t.last_step.status in _FOLLOWING for t in self.thermostats),
             holiday=holiday.active,
             holiday_end=holiday.end,
             override=self.override,

@@ -59,7 +59,8 @@ class Device:
         """Start or end the hold, and return whether the zones are in control."""
         if by_hand:
             self._held_until = now + self.hand_hold_s
-        if not decisions or (self._held_until is not None and now >= self._held_until):
+        # It outlasts a time with no decisions, since every restart has one.
+        if self._held_until is not None and now >= self._held_until:
             self._held_until = None
         # Unknown is not empty: one zone that cannot tell gives the whole device back.
         return bool(decisions) and all(decision.mode is not None for decision in decisions)
@@ -81,7 +82,7 @@ class Device:
             status = Status.RELEASED
         else:
             status = Status.FOLLOWING if self._held_until is None else Status.HELD
-        return Step(status, write, notices, self._held_until)
+        return Step(status, write, notices, self._held_until if driven else None)
 
     def to_state(self) -> dict[str, Any]:
         """Return plain data for `restore`. It changes only when something has happened."""

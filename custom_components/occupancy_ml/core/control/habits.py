@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..config import WeeklyHours, ZoneConfig, ZoneKind
+from ..config import DWELLINGS, WeeklyHours, ZoneConfig
 from .attendance import Attendance
 from .hours import Timetable
 
@@ -19,7 +19,6 @@ SLOT_S = 1800
 SLOTS_PER_DAY = 86_400 // SLOT_S
 SLOTS = 7 * SLOTS_PER_DAY
 WORKDAYS = 5
-DWELLINGS = (ZoneKind.LIVING, ZoneKind.BEDROOM, ZoneKind.HOME)
 WORKING_HOURS = WeeklyHours(time(8), time(18))
 # Arrivals for each empty hour, assumed until the zone has shown its own.
 WORKPLACE_PER_H, DWELLING_PER_H = 0.4, 0.1

@@ -5,10 +5,10 @@ from dataclasses import asdict
 from math import inf
 from typing import Any, NamedTuple
 
-from ..config import ZoneConfig, ZoneKind
+from ..config import DWELLINGS, ZoneConfig, ZoneKind
 from .attendance import BRIEF_VISIT_S, Attendance
 from .decision import ControlReason, Mode, Situation
-from .habits import DWELLINGS, Habits
+from .habits import Habits
 from .hours import Timetable
 from .settings import ControlSettings
 
