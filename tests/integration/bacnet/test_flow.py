@@ -114,6 +114,7 @@ async def test_a_point_is_browsed_by_name_bound_commanded_and_unbound(site, dial
     await dialog.answer(controller="nowhere")
     assert "is not an address" in dialog.shown()
     await dialog.answer(controller=vav.address)
+    assert not dialog.shown()
     points = dialog.options("point")
     assert len(points) == 330
     for label, use, trouble in (

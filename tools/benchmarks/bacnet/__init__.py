@@ -1,3 +1,4 @@
+# mypy: disable-error-code="import-untyped"
 """Time our BACnet device with 200 zones, in a real Home Assistant."""
 
 import asyncio
@@ -9,6 +10,7 @@ from time import perf_counter
 from typing import Any
 
 import numpy as np
+import psutil
 
 from ...demo.bacnet import DEVICE_INSTANCE, add_bacnet, change_bacnet, import_zones
 from ...demo.home_assistant import HomeAssistant
@@ -17,12 +19,13 @@ from ...demo.setup import add_building
 from ..figures import Figure
 from .bare import bare_device
 from .client import Client
-from .stalls import install_probe, longest_stall_ms
+from .stalls import forget_stalls, install_probe, longest_stall
 
 ZONES = 200
 CHANGES = 400
 BURSTS = 3
 LOST_AFTER_S = 20
+QUIET_PCT = 8
 # Above the CO2 point's COV increment.
 STEP_PPM = 50
 
@@ -50,19 +53,13 @@ async def _measure(hass: HomeAssistant) -> list[Figure]:
         rows.append(f"Room {zone},classroom,60,binary_sensor.pir_{zone},sensor.co2_{zone}")
     await import_zones(hass, entry_id, "\n".join(rows))
     await hass.wait_for(f"sensor.room_{ZONES - 1}_mode", "occupied", within_s=180)
-    await asyncio.sleep(10)  # for the recorder, and each zone's look at its history
+    await _settle(hass)
 
     client = Client.start(port, DEVICE_INSTANCE)
-    figures = [
-        Figure(
-            "Stall as the device starts, ms",
-            await _restart_device(hass, entry_id, client),
-            at_most=50,
-        )
-    ]
+    figures = await _starts(hass, entry_id, client)
     objects = await client.read_everything()
-    stall_ms = await longest_stall_ms(hass)
-    figures.append(Figure("Stall while every point is read, ms", stall_ms, at_most=50))
+    figures.append(await longest_stall(hass, "while every point is read"))
+    await _settle(hass)
     ours = await client.read_costs_s(hass.program.pid, objects)
     async with bare_device(hass.folder, objects) as (pid, bare_port):
         reader = Client.start(bare_port, DEVICE_INSTANCE)
@@ -78,12 +75,29 @@ async def _measure(hass: HomeAssistant) -> list[Figure]:
     return figures
 
 
-async def _restart_device(hass: HomeAssistant, entry_id: str, client: Client) -> float:
-    """Return the longest stall while a new name makes the device close and build itself again."""
-    await longest_stall_ms(hass)
+async def _settle(hass: HomeAssistant) -> None:
+    """Wait for the recorder to catch up, and for each zone's look at its history."""
+    process = psutil.Process(hass.program.pid)
+
+    async def is_quiet() -> bool:
+        process.cpu_percent()
+        await asyncio.sleep(2)
+        return bool(process.cpu_percent() < QUIET_PCT)
+
+    await until(is_quiet, 300)
+
+
+async def _starts(hass: HomeAssistant, entry_id: str, client: Client) -> list[Figure]:
+    """Start the whole integration again, then only the device, which a new name does."""
+    await forget_stalls(hass)
+    await hass.post(f"/api/config/config_entries/entry/{entry_id}/reload", {})
+    await until(lambda: client.is_named("Occupancy ML"), 120)
+    whole = await longest_stall(hass, "as the integration starts")
+    await _settle(hass)
+    await forget_stalls(hass)
     await change_bacnet(hass, entry_id, name="Renamed")
     await until(lambda: client.is_named("Renamed"), 60)
-    return await longest_stall_ms(hass)
+    return [whole, await longest_stall(hass, "as the device starts")]
 
 
 async def _notifications(

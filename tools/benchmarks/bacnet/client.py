@@ -2,6 +2,7 @@
 """The benchmark's BMS."""
 
 import asyncio
+from statistics import median
 from time import perf_counter
 from typing import Any
 
@@ -16,6 +17,7 @@ from ...demo.bacnet import free_udp_port
 from ...demo.processes import LOOPBACK
 
 OBJECTS_PER_REQUEST = 20
+ROUNDS = 5
 
 
 def stock_objects(instance: int, port: int) -> list[Any]:
@@ -59,17 +61,21 @@ class Client(Application):  # type: ignore[misc]
         return list(objects.values())
 
     async def read_costs_s(self, pid: int, objects: list[dict[str, Any]]) -> dict[str, float]:
-        """Return the CPU time of the device's whole process, for each object that is read."""
+        """Return the CPU time of the device's whole process, for each object that is read.
+
+        It is the median of several rounds, since now and then Home Assistant steps all its zones.
+        """
         identifiers, process = [each["objectIdentifier"] for each in objects], psutil.Process(pid)
-        start_s = sum(process.cpu_times()[:2])
-        for identifier in identifiers:
-            await self.read_property(self.address, identifier, "present-value")
-        middle_s = sum(process.cpu_times()[:2])
-        await self._read_many(identifiers, ["present-value", "status-flags"])
-        return {
-            "ReadProperty": (middle_s - start_s) / len(objects),
-            "ReadPropertyMultiple": (sum(process.cpu_times()[:2]) - middle_s) / len(objects),
-        }
+        single, multiple = [], []
+        for start in range(ROUNDS):
+            some, start_s = identifiers[start::ROUNDS], sum(process.cpu_times()[:2])
+            for identifier in some:
+                await self.read_property(self.address, identifier, "present-value")
+            middle_s = sum(process.cpu_times()[:2])
+            await self._read_many(identifiers, ["present-value", "status-flags"])
+            single.append((middle_s - start_s) / len(some))
+            multiple.append((sum(process.cpu_times()[:2]) - middle_s) / len(identifiers))
+        return {"ReadProperty": median(single), "ReadPropertyMultiple": median(multiple)}
 
     async def _read_many(self, identifiers: list[Any], properties: list[str]) -> list[Any]:
         results = []

@@ -90,6 +90,8 @@ def name_key(name: str) -> str:
 def _read_row(row: Mapping[str, str], namesakes: list[ZoneDraft]) -> ZoneDraft:
     if not 0 < len(row[ZONE]) <= LONGEST_NAME:
         raise OccupancyError(f"a zone needs a name of up to {LONGEST_NAME} characters")
+    if re.search(r"[\x00-\x08\x0e-\x1f]", row[ZONE]):
+        raise OccupancyError("the name has control characters")
     if len(namesakes) > 1:
         raise OccupancyError("several zones have this name; rename them first")
     kind = column_name(row.get(KIND, "")) or (namesakes[0].kind if namesakes else "")
@@ -140,7 +142,7 @@ def _number(row: Mapping[str, str], column: str, lowest: float, highest: float) 
         return None
     if re.fullmatch(r"[0-9]{1,3}[.,][0-9]{3}", cell):
         raise OccupancyError(f"{column} {cell!r} could be thousands or decimals; write it plainly")
-    if not re.fullmatch(r"\+?[0-9]+([.,][0-9]*)?", cell):
+    if not re.fullmatch(r"\+?[0-9]+([.,][0-9]*)?([eE][+-]?[0-9]+)?", cell):
         raise OccupancyError(f"{column} {cell[:40]!r} is not a plain number")
     if not lowest <= (value := float(cell.replace(",", "."))) <= highest:
         raise OccupancyError(f"{column} must be from {lowest:.0f} to {highest:.0f}")

@@ -2,6 +2,7 @@
 """Another device: finding it, and reading and writing its points."""
 
 import asyncio
+from contextlib import suppress
 from math import inf
 from time import monotonic
 from typing import Any
@@ -54,10 +55,18 @@ class Controller:
     async def async_identify(self, address: str) -> None:
         """Become whichever device is at an address."""
         self.address, self.hint = Address(address), address
-        found = await self._read((DEVICE, WILDCARD_INSTANCE), Property.objectIdentifier)
-        if len(found) != 1 or not isinstance(found[0], tuple):
-            raise RefusedError(UNREADABLE)
-        self.instance = int(found[0][1])
+        with suppress(RefusedError):
+            match await self._read((DEVICE, WILDCARD_INSTANCE), Property.objectIdentifier):
+                case [(_, instance)]:
+                    self.instance = int(instance)
+                    return
+        # Not every device knows the wildcard. A Who-Is comes second, as its answer may be a
+        # broadcast that never reaches us.
+        for instance, addresses in (await self._station.find(to=self.address)).items():
+            if self.address in addresses:
+                self.instance = instance
+                return
+        raise NoAnswerError(f"the device at {address} does not tell its instance")
 
     async def async_reach(self) -> None:
         """Make sure that it is there, and that its address has not gone to another device."""

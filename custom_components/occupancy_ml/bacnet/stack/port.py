@@ -6,6 +6,7 @@ import errno
 import socket
 from collections import deque
 from contextlib import ExitStack
+from functools import lru_cache
 from ipaddress import IPv4Interface
 from math import inf
 from time import monotonic
@@ -30,6 +31,9 @@ BUSY_S, REST_S = 0.02, 0.02
 MOST_WAITING_FRAMES = 256
 MOST_WAITING_SENDERS = 256
 _BACNET_IP = b"\x81"
+
+# Building one takes an eighth of the time of a whole read.
+_address = lru_cache(maxsize=MOST_WAITING_SENDERS)(IPv4Address)
 
 
 class Port(Server[PDU], asyncio.DatagramProtocol):  # type: ignore[misc]
@@ -113,7 +117,7 @@ class Port(Server[PDU], asyncio.DatagramProtocol):  # type: ignore[misc]
             if queue:
                 self._waiting[sender] = queue
             try:
-                await self.response(PDU(frame, source=IPv4Address(sender), destination=local))
+                await self.response(PDU(frame, source=_address(sender), destination=local))
             except Exception as error:  # noqa: BLE001  bacpypes3 raises anything at a bad frame.
                 self.refused_frames += 1
                 LOGGER.debug("Dropped a frame from %s: %r", sender[0], error)

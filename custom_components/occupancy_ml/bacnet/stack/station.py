@@ -140,7 +140,9 @@ class Station(Application):  # type: ignore[misc]
         finally:
             self._transactions.forget(request)
 
-    async def find(self, instance: int | None = None) -> dict[int, set[Address]]:
+    async def find(
+        self, instance: int | None = None, to: Address | None = None
+    ) -> dict[int, set[Address]]:
         """Return the addresses at which each device, or one instance, answers a Who-Is."""
         found: dict[int, set[Address]] = defaultdict(set)
 
@@ -161,7 +163,7 @@ class Station(Application):  # type: ignore[misc]
                 WhoIsRequest(
                     deviceInstanceRangeLowLimit=instance,
                     deviceInstanceRangeHighLimit=instance,
-                    destination=GlobalBroadcast(),
+                    destination=to or GlobalBroadcast(),
                 )
             )
             await asyncio.sleep(timing.DISCOVERY_S)
