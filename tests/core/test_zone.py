@@ -1,7 +1,9 @@
 """Time, outages and restarts."""
 
+import json
 from itertools import pairwise
 from math import nan
+from pathlib import Path
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -149,3 +151,17 @@ def test_it_names_the_sensor_that_would_help_most():
     assert wish("bedroom", "motion") is Quantity.PRESENCE
     assert wish("home", "motion") is Quantity.DOOR
     assert wish("office", "co2_ppm", "presence") is None
+
+
+def test_state_saved_by_the_first_release_opens_whole():
+    state = json.loads(Path(__file__).with_name("test_zone_state.json").read_text())
+    zone = Rig("office", *state["inputs"]).zone
+    zone.restore(state)
+    assert holds_all_of(zone.to_state(), state)
+    assert zone.advance(state["clock"]["now"] + 60).occupied
+
+
+def holds_all_of(new, old):
+    if isinstance(old, dict):
+        return all(key in new and holds_all_of(new[key], value) for key, value in old.items())
+    return new == old

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from .config import ZoneKind
 from .occupancy.context import NIGHT, HouseholdState, HouseholdStatus
+from .occupancy.habits import HABITS
 from .occupancy.saved import NEVER, Saved
 from .occupancy.stats import HOUR_S, inside
 from .zone import Zone
@@ -18,9 +19,10 @@ VISITOR_S = 900.0
 LINGERS_S = 2 * HOUR_S
 # The household is asleep once the last movement was in a bedroom, and the rest has been this quiet.
 SETTLED_S = 900.0
+# With nobody up, the night runs on for this long.
+LIE_IN_H = 2.5
 # With fewer rooms than this, leaving one does not mean being seen in another.
 ROOMS_FOR_TRACKING = 3
-_DWELLING = frozenset({ZoneKind.LIVING, ZoneKind.BEDROOM, ZoneKind.HOME})
 
 
 class Household(Saved):
@@ -47,7 +49,7 @@ class Household(Saved):
         pets: bool,
     ) -> HouseholdState:
         """Return the present state. A tracker is None while it is unavailable."""
-        if not trackers and not any(zone.config.kind in _DWELLING for zone in zones):
+        if not trackers and not any(HABITS[zone.config.kind].dwelling for zone in zones):
             return HouseholdState()
         stirs = sorted(
             (at, zone.config.kind is ZoneKind.BEDROOM)
@@ -95,7 +97,7 @@ class Household(Saved):
     ) -> None:
         in_bed_at = max((at for at, in_bedroom in stirs if in_bedroom), default=NEVER)
         about_at = max((at for at, in_bedroom in stirs if not in_bedroom), default=NEVER)
-        if inside(hour, *NIGHT) < 0:
+        if inside(hour, NIGHT[0], NIGHT[1] + LIE_IN_H * self.asleep) < 0:
             self.asleep = False
         elif self.asleep:
             # A pet roams alone; someone who gets up is seen in the bedroom too.

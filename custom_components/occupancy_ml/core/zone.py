@@ -40,7 +40,7 @@ class Zone:
         self._grader = AirGrader()
         self._estimator = Estimator(config, self.inputs)
         self._arrivals = Arrivals(config)
-        self._schedule: Sequence[Period] = ()
+        self._bookings: list[float] = []
         self._household: HouseholdState | None = None
         self._holiday = False
         self._stepped_at: float | None = None
@@ -106,7 +106,7 @@ class Zone:
 
     def set_schedule(self, periods: Sequence[Period]) -> None:
         """Give the calendar's coming events."""
-        self._schedule = tuple(periods)
+        self._bookings = sorted(period.start for period in periods)
 
     def set_holiday(self, holiday: bool) -> None:
         """Say whether these are unusual days, from which no routine is learned."""
@@ -117,9 +117,7 @@ class Zone:
         if self._clock.now is None:
             return None
         now = self._clock.wall(self._clock.now)
-        booked = min(
-            (period.start for period in self._schedule if period.start > now), default=None
-        )
+        booked = next((start for start in self._bookings if start > now), None)
         return booked if booked or self._holiday else self._arrivals.next_after(now)
 
     def explain(self) -> Explanation:

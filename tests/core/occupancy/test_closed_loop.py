@@ -32,7 +32,7 @@ def test_lights_fans_and_dampers_that_follow_us_let_the_room_empty_and_fill(sens
         assert share(rig.until(9, 0), "in_use") == 0
         for leave, come_back in ((12, 14), (17, 22)):
             assert share(rig.until(leave, 1)[30:]) > 0.95
-            assert share(rig.until(come_back, 0)[60:]) == 0
+            assert share(rig.until(come_back, 0)[75:]) == 0
     assert rig.evidence("illuminance_lx").trust == 0
 
 

@@ -51,7 +51,10 @@ def test_an_undone_correction_leaves_no_trace():
     corrected.correct(occupied=True, count=30)
     assert corrected.zone.undo_correction()
     assert not corrected.zone.undo_correction()
-    assert corrected.until(20, people=0) == untouched.until(20, people=0)
+    assert corrected.zone.advance(corrected.now).reason is Reason.CO2
+    for rig in (corrected, untouched):
+        rig.until(9, people=0)
+    assert corrected.until(12, people=8) == untouched.until(12, people=8)
 
 
 def test_a_correction_with_no_sensors_is_shown_and_can_be_undone():

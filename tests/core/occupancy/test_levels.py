@@ -20,7 +20,7 @@ def test_co2_alone_finds_a_person_on_the_first_day_and_lets_them_go(hour):
     assert share(rig.until(hour)) == 0
     assert share(rig.run(120, people=1)[15:]) == 1
     assert rig.estimate.reason is Reason.CO2
-    assert share(rig.run(180, people=0)[75:]) == 0
+    assert share(rig.run(180, people=0)[50:]) == 0
 
 
 def test_a_room_that_is_already_full_at_the_start_is_not_taken_for_empty():
@@ -98,6 +98,11 @@ def test_a_still_reader_is_kept_by_their_breath():
     assert share(rig.run(180)) == 1
 
 
+def test_someone_who_never_leaves_is_not_taken_for_a_drifted_sensor():
+    rig = Rig("living", "co2_ppm", hour=18, volume_m3=60)
+    assert share(rig.run(4 * 1440, people=1, step_min=5)[6:], "in_use") > 0.98
+
+
 def test_a_sleeper_with_no_phone_is_there_all_night():
     rig = Rig("bedroom", "co2_ppm", "motion", hour=18, volume_m3=35)
     rig.air_changes, rig.air.ppm, rig.air.sensed_ppm = 0.5, 600, 600
@@ -151,6 +156,18 @@ def test_a_sensor_on_its_own_learns_what_busy_looks_like(key, idle, rise):
     assert share(rig.until(17, people=1, step_min=5)) > 0.9
     rig.until(0, people=0, step_min=5)
     assert share(rig.until(0, step_min=5)) == 0
+
+
+def test_a_lamp_that_stays_off_on_bright_days_stops_speaking_against_people():
+    def against(bright_weekdays):
+        rig = Rig("office", "co2_ppm", "illuminance_lx")
+        rig.readings["illuminance_lx"] = lambda: (
+            400 * rig.people * (rig.local.weekday() not in bright_weekdays)
+        )
+        rig.work(10)
+        return -rig.evidence("illuminance_lx").log_odds
+
+    assert 0 < against(bright_weekdays=(1, 2, 3)) < against(bright_weekdays=()) / 2
 
 
 def test_a_sensor_that_says_nothing_loses_trust():

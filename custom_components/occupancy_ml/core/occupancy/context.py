@@ -15,6 +15,8 @@ from .usual_hours import span
 NIGHT = (22.0, 10.5)
 # The evening begins this long before.
 EVENING_H = 4.0
+# Whoever moves this near to the night's end is more likely getting up than going to sleep.
+DAWN_H = 2.5
 
 
 class HouseholdStatus(StrEnum):
@@ -77,6 +79,13 @@ class Context(Saved):
     def doubts_motion(self) -> bool:
         """Whether a little motion is likelier to be a pet or a fault than a person."""
         return self.away or (self.pets and self.abed and not self._sleeps)
+
+    @property
+    def bedtime(self) -> float:
+        """From 0 to 1 while movement is likely to end in sleep. Only a home's door says more."""
+        if self._is_home or not self._sleeps:
+            return self.night * self._sleeps
+        return sigmoid(2 * inside(self.hour, self._night[0], self._night[1] - DAWN_H))
 
     def update(self, hour: float, usual: float, household: HouseholdState | None) -> None:
         """Move to a local hour of the day."""

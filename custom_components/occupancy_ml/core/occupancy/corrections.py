@@ -15,14 +15,16 @@ SLOTS = 336
 SAMPLES_PER_PERIOD = 4
 # One wrong correction must do little harm: each is clipped, and all are pulled towards nothing.
 MARGIN_LIMIT = 3.0
-BIAS_STIFFNESS = 8.0
+BIAS_STIFFNESS = 14.0
 BIAS_LIMIT = 1.0
-ERROR_LIMIT = log(4)
+ERROR_LIMIT = log(3)
 # Missing someone is worse than seeing someone who is not there.
 MISSED_WEIGHT = 2.0
 # As logarithms: how far a zone's counts are commonly off, and how far one moment's is besides.
-FACTOR_SPREAD = 0.3
+FACTOR_SPREAD = 0.27
 SCATTER = 0.45
+# Nobody has no logarithm.
+COUNT_OF_NOBODY = 0.4
 
 
 class Word(NamedTuple):
@@ -94,8 +96,8 @@ class Corrections(Saved):
         for _, _, occupied, count, *samples in self.lessons:
             for margin, log_people in zip(samples[::2], samples[1::2], strict=True):
                 margins.append((clamp(margin, -MARGIN_LIMIT, MARGIN_LIMIT), occupied))
-                if count > 0:
-                    counts.append((max(exp(log_people), 1), count))
+                if count >= 0 and margin > 0:  # a crowd that was missed says nothing of the scale
+                    counts.append((max(exp(log_people), 1), count or COUNT_OF_NOBODY))
         self.bias = _fit_bias(margins)
         self.log_factor = _fit_log_factor(counts) if counts else 0.0
 
@@ -116,7 +118,7 @@ def _fit_bias(margins: list[tuple[float, float]]) -> float:
 def _fit_log_factor(counts: list[tuple[float, float]]) -> float:
     """Return by how much counts are off, as far as the corrections agree on that."""
     errors = [clamp(log(told / guess), -ERROR_LIMIT, ERROR_LIMIT) for guess, told in counts]
-    weights = [guess for guess, _ in counts]  # a crowd that was missed says little of the scale
+    weights = [guess for guess, _ in counts]  # crowds matter more than stragglers
     mean = fmean(errors, weights)
     scatter = (sum((error - mean) ** 2 for error in errors) + 2 * SCATTER**2) / (len(errors) + 1)
     uncertainty = scatter * sum(weight**2 for weight in weights) / sum(weights) ** 2

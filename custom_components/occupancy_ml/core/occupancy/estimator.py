@@ -122,6 +122,7 @@ class Estimator(Saved):
         """Let time pass that nobody observed."""
         self.movement.skip(gap_s, brief=brief)
         self.panel.skip(gap_s / HOUR_S)
+        self.usual_hours.drawn = None  # the stated hours may have changed
         self.verdict.skip(gap_s, brief=brief)
 
     def correct(self, word: Word, period: Period | None) -> None:
@@ -179,7 +180,8 @@ class Estimator(Saved):
         log_odds = log(stay.odds * exp(max(levels, -limit)) + clock_odds * exp(levels))
         if panel.leader and (stay.empty > 0.5 or levels > 1):
             return Finding(log_odds, Reason(panel.leader), panel.leading_source)
-        return Finding(log_odds, self.movement.reason, self.watch.stirred_by)
+        last = self.watch.last_stirred
+        return Finding(log_odds, self.movement.reason, last.key if last else None)
 
     def _absence(self, finding: Finding) -> Reason:
         if finding.counted == 0:
@@ -200,6 +202,10 @@ class Estimator(Saved):
         )
 
     def _blind(self) -> bool:
-        """Return whether it is a usual hour and all the sensors that matter most are down."""
+        """Return whether the sensors that are left could not show someone who may well be here."""
+        if self.context.away:
+            return False
+        if self.context.stale_air and self._habits.dwelling and not self.movement.events_per_h:
+            return any(nose.never_fresh for nose in self.panel.noses)
         down = [channel.value is None for channel in self._main_senses]
         return self.context.usual > 0.5 and bool(down) and all(down)

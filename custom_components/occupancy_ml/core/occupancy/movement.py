@@ -173,8 +173,8 @@ class Movement(Saved):
 
     def _rates(self, now: float) -> Rates:
         context, habits, watch = self._context, self._habits, self._watch
-        night = context.night * habits.sleeps
-        leave = habits.leave_rate * (1 - night * (1 - NIGHT_LEAVING_SHARE))
+        night, bedtime = context.night, context.bedtime
+        leave = habits.leave_rate * (1 - bedtime * (1 - NIGHT_LEAVING_SHARE))
         # Whoever left this room would have been seen in another.
         last_in_house = (context.house_stirred_at or now + 1) <= watch.stirred_at
         events = self.events_per_h
@@ -182,18 +182,20 @@ class Movement(Saved):
             leave=leave * (PAST_SHUT_DOOR if last_in_house else self._traffic()),
             settle=habits.settle_rate,
             stir=1 / max(self.still_h.value, habits.still_h),
-            doze=habits.sleeps * (not context.away) * (DOZE_BY_DAY + night * DOZE_AT_NIGHT),
+            doze=habits.sleeps * (not context.away) * (DOZE_BY_DAY + bedtime * DOZE_AT_NIGHT),
             wake=WAKE_BY_DAY + night * (WAKE_AT_NIGHT - WAKE_BY_DAY),
             events=events,
             # Breath offsets the silence of a motion sensor, and does no more than that.
             against_empty=HELD_RATE * context.breathing * events / MOST_EVENTS_PER_H,
             against_awake=AWAY_RATE * context.away,
+            against_asleep=AWAY_RATE * context.away * (1 - night) ** 4,  # phones sleep too
         )
         if not watch.working(Quantity.PRESENCE):
             return rates
         if any(trigger.quantity is Quantity.PRESENCE for trigger in watch.holders(now)):
             rates.against_empty = HELD_RATE
         else:
-            rates.against_asleep = UNSEEN_RATE * watch.sleep_cover.value**2
-            rates.against_awake += rates.against_asleep if self._is_home else UNSEEN_IN_ROOM_RATE
+            unseen = UNSEEN_RATE * watch.sleep_cover.value**2
+            rates.against_asleep += unseen
+            rates.against_awake += unseen if self._is_home else UNSEEN_IN_ROOM_RATE
         return rates

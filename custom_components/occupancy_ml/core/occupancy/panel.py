@@ -51,6 +51,7 @@ class Vote:
     cue: Cue
     signals: dict[str, Signal] = field(default_factory=dict)
     log_odds: float = 0.0
+    surprise: float = 0.0
 
 
 class Panel(Saved):
@@ -69,7 +70,7 @@ class Panel(Saved):
             for source in config.sources
             if source.quantity in SENSORS
         }
-        self._noses = [sensor for sensor in self.sensors.values() if isinstance(sensor, Co2)]
+        self.noses = [sensor for sensor in self.sensors.values() if isinstance(sensor, Co2)]
         votes: dict[Cue, Vote] = {}
         for key, sensor in self.sensors.items():
             for signal in sensor.signals.values():
@@ -93,42 +94,25 @@ class Panel(Saved):
         """
         for key, sensor in self.sensors.items():
             sensor.update(self._inputs.channels[key], now)
-        noses = [nose for nose in self._noses if nose.crowd is not None]
+        noses = [nose for nose in self.noses if nose.crowd is not None]
         context.breathing = any(nose.breathing.is_sure for nose in noses)
         context.stale_air = any(nose.stale_air for nose in noses) if noses else None
         self.life *= exp(-hours / LIFE_H)
         after_output = 0 < now - context.output_rose_at <= ECHO_S
-        weight = surprise = surprise_weight = 0.0
-        live = []
-        for vote in self._votes:
-            if (vote_surprise := self._weigh(vote, after_output=after_output)) is None:
-                continue
-            live.append(vote)
-            weight += vote.cue.weight
-            if not vote.cue.switched:
-                surprise += vote.cue.weight * vote_surprise
-                surprise_weight += vote.cue.weight
-        surprise = min(surprise / (surprise_weight or 1), SURPRISE_LIMIT)
-        self.surprise = follow(self.surprise, surprise, hours, SURPRISE_LAG_H)
-        strength = (self.surprise / LIFE_SURPRISE) ** LIFE_STEEPNESS
-        self.life = max(self.life, strength / (1 + strength))
+        live = [vote for vote in self._votes if self._weigh(vote, after_output=after_output)]
         self.usable = any(vote.cue.stands_alone for vote in live)
-        support = LEFT_ON_SHARE + (1 - LEFT_ON_SHARE) * self.life
-        if stirred is not None:
-            support = max(stirred, self.backing)
-        gain = clamp(1 / weight, 1, LONE_GAIN) if live else 1
-        total = self._add_up(live, gain, support, context.night * self._sleeps)
+        self._look_for_life([vote for vote in live if not vote.cue.switched], hours)
+        total = self._add_up(live, stirred, context.night * self._sleeps)
         if context.breathing:
             total = max(total, self._senses.get(Reason.CO2, 0) - AGAINST_BREATH)
             self.memory = max(self.memory, 0.0)
-        self.memory = follow(
-            self.memory, clamp(total, -MEMORY_LIMIT, MEMORY_LIMIT), hours, MEMORY_H
-        )
+        remembered = clamp(total, -MEMORY_LIMIT, MEMORY_LIMIT)
+        self.memory = follow(self.memory, remembered, hours, MEMORY_H)
         self.log_odds = total + MEMORY_WEIGHT * self.memory
         self._pick_leader(live)
 
-    def _weigh(self, vote: Vote, *, after_output: bool) -> float | None:
-        """Set a vote's log odds and return its surprise, or None if no source is reporting."""
+    def _weigh(self, vote: Vote, *, after_output: bool) -> bool:
+        """Take a vote, and return whether any of its sources is reporting."""
         total = surprise = say = 0.0
         for signal in vote.signals.values():
             if signal.level is None:
@@ -144,12 +128,30 @@ class Panel(Saved):
             surprise += share * signal_surprise
             say += share
         vote.log_odds = clamp(vote.cue.weight * total / (say or 1), -VOTE_LIMIT, VOTE_LIMIT)
-        return surprise / say if say else None
+        vote.surprise = surprise / (say or 1)
+        return say > 0
 
-    def _add_up(self, live: list[Vote], gain: float, support: float, asleep: float) -> float:
+    def _look_for_life(self, votes: list[Vote], hours: float) -> None:
+        """Follow the cues that our outputs cannot raise."""
+        log_odds = surprise = weight = 0.0
+        for vote in votes:
+            log_odds += vote.log_odds
+            surprise += vote.cue.weight * vote.surprise
+            weight += vote.cue.weight
+        self.backing = clamp(log_odds, 0, 1)
+        surprise = min(surprise / (weight or 1), SURPRISE_LIMIT)
+        self.surprise = follow(self.surprise, surprise, hours, SURPRISE_LAG_H)
+        strength = (self.surprise / LIFE_SURPRISE) ** LIFE_STEEPNESS
+        self.life = max(self.life, strength / (1 + strength))
+
+    def _add_up(self, live: list[Vote], stirred: float | None, asleep: float) -> float:
+        if stirred is None:
+            support = LEFT_ON_SHARE + (1 - LEFT_ON_SHARE) * self.life
+            gain = clamp(1 / (sum([vote.cue.weight for vote in live]) or 1), 1, LONE_GAIN)
+        else:
+            support, gain = max(stirred, self.backing), 1.0
         senses: dict[Reason, float] = {}
         self._senses = senses
-        self.backing = clamp(sum([v.log_odds for v in live if not v.cue.switched]), 0, 1)
         for vote in live:
             cue = vote.cue
             if vote.log_odds > 0 and cue.switched:
@@ -163,6 +165,8 @@ class Panel(Saved):
         """Name the strongest sense. It keeps its place against a near tie, for a steady reason."""
         senses = self._senses
         best = max(senses, key=senses.__getitem__, default=None)
+        if self.leading_source not in self.sensors:  # it was removed from the zone
+            self.leader = self.leading_source = None
         if best is None or senses[best] <= 0:
             return
         if self.leader is None or senses.get(Reason(self.leader), 0) < senses[best] / 2:

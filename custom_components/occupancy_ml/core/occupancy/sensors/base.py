@@ -9,8 +9,6 @@ from ..cues import Signal
 from ..saved import NEVER, Saved
 from ..stats import HOUR_S
 
-# A source that reports only changes is taken to have repeated itself after this long.
-REPEAT_AFTER_S = 600.0
 # Across a longer gap, the change between two readings says nothing.
 RESTART_AFTER_S = 4000.0
 FIRST_READING_H = 1 / 60
@@ -24,6 +22,10 @@ class Sensor(Saved, ABC):
     """How closely `crowd` follows the number of people."""
     headcount_weight: ClassVar[float] = 0.0
     """How far `crowd` can be taken for that number itself."""
+    repeats_count: ClassVar[bool] = True
+    """Whether the same value again is a new measurement."""
+    repeat_after_s: ClassVar[float] = 600.0
+    """After this long, a value that has not changed is read again in any case."""
 
     def __init__(self, config: ZoneConfig, inputs: Inputs) -> None:
         self.config, self.inputs = config, inputs
@@ -43,7 +45,7 @@ class Sensor(Saved, ABC):
         if self.last is None or waited_s > RESTART_AFTER_S:
             self.restart(value)
             self.read(value, value, FIRST_READING_H)
-        elif waited_s >= 1 and (waited_s >= REPEAT_AFTER_S or self._is_news(channel)):
+        elif waited_s >= 1 and (waited_s >= self.repeat_after_s or self._is_news(channel)):
             self.read(value, self.last, waited_s / HOUR_S)
         else:
             return
@@ -53,9 +55,6 @@ class Sensor(Saved, ABC):
         if channel.value != self.last or any(s.level is None for s in self.signals.values()):
             return True
         return self.repeats_count and (channel.heard_at or NEVER) > self.read_at
-
-    repeats_count: ClassVar[bool] = True
-    """Whether the same value again is a new measurement."""
 
     @abstractmethod
     def make_signals(self) -> dict[str, Signal]:

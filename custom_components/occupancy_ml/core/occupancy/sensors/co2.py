@@ -28,8 +28,8 @@ SURE_OVER_EMPTY = 6.0
 SURE_LOG_ODDS = 1.5
 # CO2 that falls by more than the least likely air change says that its source has gone.
 # The deficit is measured in this many times an empty zone's source, which is mostly noise.
-DEFICIT_GAIN = 1.1
-DEFICIT_NOISES = 8.0
+DEFICIT_GAIN = 0.6
+DEFICIT_NOISES = 4.0
 # An adult at a desk breathes out 0.0045 L/s.
 ADULT_PPM_M3_H = 16_200.0
 
@@ -71,12 +71,13 @@ DAMPER_IN_USE_SHARE = 0.25
 class Breathing(Signal):
     """The CO2 source, which above some size needs no learning."""
 
-    SAVED = (*Signal.SAVED, "deficit_ppm_h")
+    SAVED = (*Signal.SAVED, "deficit")
 
     def __init__(self, sure_ppm_h: float) -> None:
         super().__init__(SOURCE)
         self._sure_ppm_h = sure_ppm_h
-        self.deficit_ppm_h = 0.0
+        self.deficit = 0.0
+        """How clearly CO2 falls faster than it would with anyone here."""
 
     @property
     def is_sure(self) -> bool:
@@ -86,7 +87,7 @@ class Breathing(Signal):
     def set(self, source_ppm_h: float) -> None:
         """Take the balance, which noise or an airing may make negative."""
         self.level = max(source_ppm_h, 0.0)
-        self.deficit_ppm_h = max(-source_ppm_h, 0.0)
+        self.deficit = max(-source_ppm_h, 0) / DEFICIT_NOISES / (self.empty.value + self.cue.noise)
 
     def weigh(self, level: float) -> tuple[float, float, float]:
         """Return what was learned, or what physics says if that is more."""
@@ -94,8 +95,7 @@ class Breathing(Signal):
         if (breaths := level / self._sure_ppm_h) > 1:
             physical = BREATHING_GAIN * log(breaths) + SURE_LOG_ODDS * self.is_sure
             return max(log_odds, physical), max(surprise, 2 * breaths), contrast
-        deficit = self.deficit_ppm_h / DEFICIT_NOISES / (self.empty.value + self.cue.noise)
-        return log_odds - DEFICIT_GAIN * log1p(deficit), surprise, contrast
+        return log_odds - DEFICIT_GAIN * log1p(self.deficit), surprise, contrast
 
 
 class Co2(Sensor):
@@ -108,6 +108,7 @@ class Co2(Sensor):
     crowd_weight = 0.7
     headcount_weight = 1.0
     repeats_count = False  # most are polled more often than they measure
+    repeat_after_s = 1000.0  # or the next change of a 15-minute sensor would look sudden
 
     def __init__(self, config: ZoneConfig, inputs: Inputs) -> None:
         habits = HABITS[config.kind]
@@ -139,6 +140,11 @@ class Co2(Sensor):
         """Whether the reading is clearly above outdoor air, however long it has been so."""
         return (self.last or 0) > self._outdoor_ppm() + FIRST_OFFSET_PPM
 
+    @property
+    def never_fresh(self) -> bool:
+        """Whether it has read so all day: either it has drifted, or someone never leaves."""
+        return self.stale_air and self.floor.value > self._outdoor_ppm() + FIRST_OFFSET_PPM
+
     def restart(self, value: float) -> None:
         """Begin with no slope."""
         for smoothed in (self.quick, self.calm, self.rises):
@@ -166,8 +172,12 @@ class Co2(Sensor):
 
         rate, excess_ppm = self.quick.per_hour, self.quick.level - fresh_ppm
         learned = self.air_changes.value
-        self.breathing.set(rate + (SURE_SHARE * learned + LEAK_AIR_CHANGES + metered) * excess_ppm)
-        self.signals["rises"].level = self.rises.add(value, hours)
+        # With the size unknown, a measured airflow may come to absurdly many air changes.
+        sure = SURE_SHARE * learned + LEAK_AIR_CHANGES + min(metered, OPEN_DAMPER_AIR_CHANGES)
+        self.breathing.set(rate + sure * excess_ppm)
+        # Whoever caused the last hour's rises has gone, if there is now a clear deficit.
+        rises = self.rises.add(value, hours)
+        self.signals["rises"].level = rises / (1 + self.breathing.deficit**2)
         source = rate + (COUNT_SHARE * learned + in_use + metered) * excess_ppm
         self.count_ppm_h = follow(self.count_ppm_h, source, hours, COUNT_LAG_H)
         self.crowd = hypot(max(self.count_ppm_h, 0) * self._volume_m3 / ADULT_PPM_M3_H, 1)
