@@ -1,7 +1,46 @@
-"""The zone card, the building view and the use report."""
+"""The zone card, the building view and the use report. Their source is in tools/frontend."""
 
+from pathlib import Path
+from zlib import crc32
+
+from homeassistant.components import frontend, panel_custom, websocket_api
+from homeassistant.components.http import StaticPathConfig
 from homeassistant.core import HomeAssistant
+
+from ..const import DOMAIN
+from .live import subscribe
+from .report_api import ReportView, get_report
+from .use import USE, UseLog
+
+BUNDLE = Path(__file__).with_name("occupancy-ml.js")
+PANEL_PATH = "occupancy-ml"
 
 
 async def async_setup_frontend(hass: HomeAssistant, _component: str) -> None:
     """Serve the frontend, once Home Assistant's own is set up."""
+    if "recorder" in hass.config.components:
+        hass.data[USE] = use_log = UseLog(hass)
+        await use_log.async_start()
+    websocket_api.async_register_command(hass, subscribe)
+    websocket_api.async_register_command(hass, get_report)
+    hass.http.register_view(ReportView())
+
+    path = f"/{DOMAIN}/{BUNDLE.name}"
+    await hass.http.async_register_static_paths([StaticPathConfig(path, str(BUNDLE))])
+    # Browsers may keep the file for a month, so its address changes with its content.
+    url = f"{path}?v={crc32(await hass.async_add_executor_job(BUNDLE.read_bytes)):x}"
+    frontend.add_extra_js_url(hass, url)
+    await panel_custom.async_register_panel(
+        hass,
+        PANEL_PATH,
+        "occupancy-ml-panel",
+        sidebar_title="Occupancy",
+        sidebar_icon="mdi:home-account",
+        module_url=url,
+    )
+
+
+async def async_delete_use(hass: HomeAssistant, zone_id: str) -> None:
+    """Delete the statistics behind a zone's use report."""
+    if use_log := hass.data.get(USE):
+        await use_log.async_forget(zone_id)

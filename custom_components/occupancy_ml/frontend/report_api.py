@@ -1,0 +1,115 @@
+"""The use report for the browser, and as CSV for an administrator."""
+
+from collections.abc import Iterator, Mapping
+from datetime import date
+from http import HTTPStatus
+from typing import Any
+
+import probatio
+from aiohttp import hdrs, web
+from homeassistant.auth.models import User
+from homeassistant.components import websocket_api
+from homeassistant.components.http import KEY_HASS, KEY_HASS_USER, HomeAssistantView, require_admin
+from homeassistant.const import WEEKDAYS
+from homeassistant.core import HomeAssistant
+from homeassistant.exceptions import ServiceValidationError
+from homeassistant.helpers import config_validation as cv
+from homeassistant.util import dt as dt_util
+
+from ..bacnet.sheets.table import write_table
+from ..building import async_get_building
+from ..const import DOMAIN
+from .report import Query, async_report
+from .use import USE
+
+# A leap year. Each further day is another 120 rows to read for each zone.
+MOST_DAYS = 366
+
+_DAY = probatio.All(cv.date, probatio.Range(min=date(2000, 1, 1), max=date(2999, 12, 31)))
+_FIELDS: dict[Any, Any] = {
+    probatio.Required("first_day"): _DAY,
+    probatio.Required("last_day"): _DAY,
+    probatio.Optional("time_zone"): str,
+    probatio.Exclusive("device_id", "scope"): str,
+    probatio.Exclusive("floor_id", "scope"): str,
+}
+_DOWNLOAD_SCHEMA = probatio.Schema(_FIELDS, extra=probatio.REMOVE_EXTRA)
+
+
+async def _async_answer(hass: HomeAssistant, user: User, asked: Mapping[str, Any]) -> Any:
+    if (building := async_get_building(hass)) is None:
+        raise ServiceValidationError(translation_domain=DOMAIN, translation_key="no_building")
+    if USE not in hass.data:
+        raise ServiceValidationError("The report needs Home Assistant's recorder")
+    if not 0 <= (asked["last_day"] - asked["first_day"]).days < MOST_DAYS:
+        raise ServiceValidationError(f"Choose a period of 1 to {MOST_DAYS} days")
+    name = asked.get("time_zone", hass.config.time_zone)
+    try:
+        time_zone = await dt_util.async_get_time_zone(name)
+    except ValueError:
+        time_zone = None
+    if time_zone is None:
+        raise ServiceValidationError(f"{name} is not a time zone")
+    query = Query(
+        first_day=asked["first_day"],
+        last_day=asked["last_day"],
+        time_zone=time_zone,
+        device_id=asked.get("device_id"),
+        floor_id=asked.get("floor_id"),
+    )
+    return await async_report(building, user, query)
+
+
+@websocket_api.websocket_command({probatio.Required("type"): f"{DOMAIN}/report", **_FIELDS})
+@websocket_api.async_response
+async def get_report(
+    hass: HomeAssistant, connection: websocket_api.ActiveConnection, msg: dict[str, Any]
+) -> None:
+    """Return the report."""
+    try:
+        connection.send_result(msg["id"], await _async_answer(hass, connection.user, msg))
+    except ServiceValidationError as error:  # a mistyped date does not belong in the log
+        connection.send_error(msg["id"], websocket_api.ERR_SERVICE_VALIDATION_ERROR, str(error))
+
+
+class ReportView(HomeAssistantView):
+    """Serves the report's two tables."""
+
+    url = f"/api/{DOMAIN}/report/{{table:zones|week}}.csv"
+    name = f"api:{DOMAIN}:report"
+
+    @require_admin
+    async def get(self, request: web.Request, table: str) -> web.Response:
+        """Return a table."""
+        try:
+            asked = _DOWNLOAD_SCHEMA(dict(request.query))
+            report = await _async_answer(request.app[KEY_HASS], request[KEY_HASS_USER], asked)
+        except (probatio.Invalid, ServiceValidationError) as error:
+            return self.json_message(str(error), HTTPStatus.BAD_REQUEST)
+        rows = _zone_rows(report) if table == "zones" else _week_rows(report)
+        name = f"use_{table}_{asked['first_day']}_{asked['last_day']}.csv"
+        return web.Response(
+            # Excel needs the mark to read UTF-8.
+            text="\N{BYTE ORDER MARK}" + write_table(rows),
+            content_type="text/csv",
+            headers={hdrs.CONTENT_DISPOSITION: f'attachment; filename="{name}"'},
+        )
+
+
+def _rounded(figure: float | None) -> float | None:
+    return figure and round(figure, 3)
+
+
+def _zone_rows(report: Mapping[str, Any]) -> Iterator[list[object]]:
+    columns = list(report["total"])
+    yield ["zone", "floor", *columns]
+    for zone in report["zones"]:
+        yield [zone["name"], zone["floor"], *(_rounded(zone[column]) for column in columns)]
+
+
+def _week_rows(report: Mapping[str, Any]) -> Iterator[list[object]]:
+    columns = ("occupied_share", "mean_people")
+    yield ["weekday", "hour", *columns]
+    for index, cell in enumerate(report["week"]):
+        day, hour = divmod(index, 24)
+        yield [WEEKDAYS[day], hour, *(_rounded(cell and cell[column]) for column in columns)]

@@ -1,0 +1,116 @@
+"""A zone as the browser is told it. tools/frontend/src/types.ts has the same shapes."""
+
+from typing import Any
+
+from homeassistant.auth.models import User
+from homeassistant.auth.permissions.const import POLICY_CONTROL
+from homeassistant.helpers import entity_registry as er
+
+from ..bacnet.hub import BACNET
+from ..bacnet.link import CommandStatus
+from ..control.zone import ZoneControl
+from ..coordinator import ZoneCoordinator
+from ..core.air.forecast import HORIZONS_MIN
+from ..core.air.quality import Grade
+from ..core.control import Status
+from ..core.quantities import Quantity
+from ..references import async_resolve
+from .conditioning import is_conditioned_empty, is_followed, running_action
+from .places import Place, async_allows
+
+type View = dict[str, Any]
+
+
+def summary(control: ZoneControl, place: Place) -> View:
+    """Return what the building view shows of a zone."""
+    coordinator, decision, floor = control.coordinator, control.decision, place.floor
+    zone = coordinator.zone
+    return {
+        "device_id": place.device_id,
+        "name": place.name,
+        "floor": floor and {"id": floor.floor_id, "name": floor.name, "level": floor.level},
+        "occupied": zone.estimate.occupied,
+        "people": zone.estimate.count,
+        "air": zone.air.grade,
+        "co2_ppm": _highest(coordinator, Quantity.CO2),
+        "mode": decision.mode,
+        "followed": is_followed(control),
+        "attention": _attention(control),
+    }
+
+
+def detail(control: ZoneControl, place: Place, user: User) -> View:
+    """Return what the zone card shows."""
+    coordinator, decision = control.coordinator, control.decision
+    zone, forecaster = coordinator.zone, coordinator.forecaster
+    explanation, labels = zone.explain(), coordinator.source_labels()
+    dead, stuck = coordinator.dead_sources(), zone.stuck_sources
+    curve = forecaster.curves.get(Quantity.CO2)
+    return summary(control, place) | {
+        "people_low": zone.estimate.count_low,
+        "people_high": zone.estimate.count_high,
+        "reason": zone.estimate.reason,
+        "air_cause": zone.air.cause,
+        "co2_limit_ppm": coordinator.settings.control.co2_limit_ppm,
+        "co2_forecast": [
+            {"minutes": minutes, **{name: round(ppm) for name, ppm in band._asdict().items()}}
+            for minutes, band in zip(HORIZONS_MIN, curve.ahead if curve else (), strict=False)
+        ],
+        "ventilate": forecaster.outlook.ventilate,
+        "open_for_min": forecaster.outlook.open_for_min,
+        "mode_reason": decision.reason,
+        "next_change": decision.next_change,
+        "heating_c": decision.heating_c if control.can_heat else None,
+        "cooling_c": decision.cooling_c if control.can_cool else None,
+        "action": running_action(control),
+        "device_status": control.device_step.status,
+        "learned": round(explanation.learned, 2),
+        "most_helpful": explanation.most_helpful,
+        "evidence": [
+            {
+                "sensor": labels[evidence.source],
+                "role": zone.inputs.channels[evidence.source].source.quantity,
+                "weight": round(evidence.log_odds, 1),
+                "trust": 0 if evidence.source in stuck else round(evidence.trust, 1),
+                "silent": evidence.source in dead,
+            }
+            for evidence in explanation.evidence
+        ],
+        "entities": _entities(coordinator, place),
+        "can_correct": async_allows(coordinator, user, POLICY_CONTROL),
+    }
+
+
+def _highest(coordinator: ZoneCoordinator, quantity: Quantity) -> int | None:
+    return max(map(round, coordinator.zone.inputs.values(quantity)), default=None)
+
+
+def _attention(control: ZoneControl) -> list[str]:
+    """Return what needs the user's eye, the most urgent first."""
+    coordinator = control.coordinator
+    zone, link = coordinator.zone, coordinator.hass.data[BACNET].links.get(coordinator.zone_id)
+    command = link.status if link else None
+    found = {
+        "bad_air": zone.air.grade in (Grade.POOR, Grade.BAD)
+        or (_highest(coordinator, Quantity.CO2) or 0) > control.settings.control.co2_limit_ppm,
+        "conditioned_empty": is_conditioned_empty(control),
+        "dead_sensor": coordinator.dead_sources() or zone.stuck_sources,
+        "device_fault": control.device_step.status in (Status.FAULT, Status.OFFLINE)
+        or command in (CommandStatus.FAULT, CommandStatus.OFFLINE),
+        "override": control.override or command is CommandStatus.OVERRIDDEN,
+    }
+    return [name for name, applies in found.items() if applies]
+
+
+def _entities(coordinator: ZoneCoordinator, place: Place) -> dict[str, str]:
+    """Return the zone's enabled entities by translation key, and its first CO2 sensor."""
+    hass = coordinator.hass
+    entities = {
+        entry.translation_key: entry.entity_id
+        for entry in reversed(er.async_entries_for_device(er.async_get(hass), place.device_id))
+        if entry.translation_key
+    }
+    for binding in reversed(coordinator.settings.entities):
+        if binding.source.quantity is Quantity.CO2:
+            entities[f"reading_{Quantity.CO2}"] = async_resolve(hass, binding.entity)
+    return entities

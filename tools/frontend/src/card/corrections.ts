@@ -1,0 +1,232 @@
+import { mdiAccount, mdiAccountOffOutline, mdiHistory, mdiMinus, mdiPlus, mdiUndo } from "@mdi/js";
+import { css, html, nothing, type TemplateResult } from "lit";
+import { customElement, property, state } from "lit/decorators.js";
+import { live } from "lit/directives/live.js";
+import { HassElement } from "../base";
+import { DAY_MS, dayAndTime } from "../format";
+import { DOMAIN, type ZoneDetail } from "../types";
+import { baseStyles, icon, iconButton } from "../ui";
+import { messageOf, say, translate, type Word } from "../words";
+import type { Period } from "./history";
+import { STEP_MS } from "./timeline";
+
+// Three taps on "more" are one correction, and the zone must not learn from the two on the way.
+const SETTLE_MS = 1000;
+const STATUS_MS = 8000;
+const MOST_PEOPLE = 10_000;
+
+/** Tells a zone who is there, or who was. It fires `period-picked` as the timeline does. */
+@customElement("occupancy-ml-corrections")
+export class Corrections extends HassElement {
+  @property({ attribute: false }) zone!: ZoneDetail;
+  @property({ attribute: false }) picked?: Period;
+  @state() private typed?: number;
+  @state() private status = "";
+  private settling?: number;
+  private fading?: number;
+
+  protected override render(): TemplateResult {
+    return html`${this.picked ? this.pastForm(this.picked) : this.presentRow()}
+      <p class="minor" role="status">${this.status}</p>`;
+  }
+
+  private presentRow(): TemplateResult {
+    const count = this.typed ?? this.zone.people;
+    const button = (key: string, path: string) =>
+      this.zone.entities[key]
+        ? html`<button class="action" @click=${() => this.press(key, "corrected")}>
+            ${icon(path)}${translate(this.hass, `button.${key}.name`)}
+          </button>`
+        : nothing;
+    return html`<div class="row">
+      ${button("someone_here", mdiAccount)} ${button("nobody_here", mdiAccountOffOutline)}
+      <div class="tools">
+        <div class="stepper">
+          ${iconButton(mdiMinus, say("fewer"), () => this.setCount((count ?? 0) - 1))}
+          <input
+            type="number"
+            min="0"
+            max=${MOST_PEOPLE}
+            aria-label=${say("count")}
+            .value=${String(count ?? "")}
+            @input=${this.typeCount}
+          />
+          ${iconButton(mdiPlus, say("more"), () => this.setCount((count ?? 0) + 1))}
+        </div>
+        <span class="opener">${iconButton(mdiHistory, say("correct_past"), this.openPast)}</span>
+        ${
+          this.zone.entities.undo_correction
+            ? iconButton(mdiUndo, translate(this.hass, "button.undo_correction.name"), this.undo)
+            : nothing
+        }
+      </div>
+    </div>`;
+  }
+
+  private pastForm(picked: Period): TemplateResult {
+    const now = Date.now();
+    const latest = Math.ceil(now / STEP_MS) * STEP_MS;
+    const steps = Array.from({ length: DAY_MS / STEP_MS + 2 }, (_, n) => latest - n * STEP_MS);
+    const choice = (edge: keyof Period, label: Word, allowed: (at: number) => boolean) =>
+      html`<label>
+        <span class="minor">${say(label)}</span>
+        <select
+          @change=${({ target }: Event) =>
+            this.fire("period-picked", { ...picked, [edge]: +(target as HTMLSelectElement).value })}
+        >
+          ${steps
+            .filter(allowed)
+            .reverse()
+            .map(
+              (at) =>
+                html`<option value=${at} .selected=${live(at === picked[edge])}>
+                  ${at > now ? say("now") : dayAndTime(this.hass, at)}
+                </option>`,
+            )}
+        </select>
+      </label>`;
+    return html`<form aria-label=${say("correct_past")} @submit=${this.savePast}>
+      ${choice("start", "from", (at) => at < picked.end)}
+      ${choice("end", "to", (at) => at > picked.start)}
+      <label>
+        <span class="minor">${say("count")}</span>
+        <input name="count" type="number" min="0" max=${MOST_PEOPLE} required />
+      </label>
+      <div class="buttons">
+        <button type="button" class="action" @click=${this.closePast}>${say("cancel")}</button>
+        <button class="action main">${say("save")}</button>
+      </div>
+    </form>`;
+  }
+
+  private typeCount(event: Event): void {
+    const field = event.target as HTMLInputElement;
+    clearTimeout(this.settling);
+    if (field.value && field.validity.valid) this.setCount(field.valueAsNumber);
+  }
+
+  private setCount(wanted: number): void {
+    const count = (this.typed = Math.min(Math.max(wanted, 0), MOST_PEOPLE));
+    clearTimeout(this.settling);
+    this.settling = window.setTimeout(() => {
+      void this.correct({ count }, "corrected").then(() => {
+        // By then the zone's own count has come.
+        if (this.typed === count) this.settling = window.setTimeout(this.dropCount, SETTLE_MS);
+      });
+    }, SETTLE_MS);
+  }
+
+  private readonly dropCount = (): void => {
+    clearTimeout(this.settling);
+    this.typed = undefined;
+  };
+
+  private readonly undo = () => this.press("undo_correction", "undone");
+
+  private readonly openPast = async (): Promise<void> => {
+    const end = Math.ceil(Date.now() / STEP_MS) * STEP_MS;
+    await this.pick({ start: end - 4 * STEP_MS, end }, "select");
+  };
+
+  private readonly closePast = () => this.pick(undefined, ".opener button");
+
+  /** Opens or closes the form, and moves the focus off the control that goes away. */
+  private async pick(period: Period | undefined, focus: string): Promise<void> {
+    this.picked = period;
+    this.fire("period-picked", period);
+    await this.updateComplete;
+    this.renderRoot.querySelector<HTMLElement>(focus)?.focus();
+  }
+
+  private async savePast(event: SubmitEvent): Promise<void> {
+    event.preventDefault();
+    if (!this.picked) return;
+    const { start, end } = this.picked;
+    const correction = {
+      count: Number(new FormData(event.target as HTMLFormElement).get("count")),
+      start: new Date(start).toISOString(),
+      ...(end < Date.now() && { end: new Date(end).toISOString() }),
+    };
+    if (await this.correct(correction, "corrected_past")) await this.closePast();
+  }
+
+  private correct(correction: object, done: Word): Promise<boolean> {
+    return this.call(DOMAIN, "correct", { device_id: this.zone.device_id, ...correction }, done);
+  }
+
+  private press(key: string, done: Word): Promise<boolean> {
+    this.dropCount();
+    return this.call("button", "press", { entity_id: this.zone.entities[key] }, done);
+  }
+
+  private async call(domain: string, service: string, data: object, done: Word): Promise<boolean> {
+    clearTimeout(this.fading);
+    try {
+      await this.hass.callWS({ type: "call_service", domain, service, service_data: data });
+      this.status = say(done);
+      return true;
+    } catch (error) {
+      this.status = messageOf(error);
+      return false;
+    } finally {
+      this.fading = window.setTimeout(() => (this.status = ""), STATUS_MS);
+    }
+  }
+
+  static override styles = [
+    baseStyles,
+    css`
+      .row,
+      .tools,
+      .buttons {
+        display: flex;
+        flex-wrap: wrap;
+        gap: 8px;
+      }
+      .row > .action {
+        flex: 1 1 140px;
+        padding: 0 8px;
+      }
+      .tools {
+        flex: 1 1 220px;
+      }
+      .tools .round {
+        background: var(--quiet);
+      }
+      .stepper {
+        display: flex;
+        flex: 1 1 120px;
+        border-radius: 12px;
+        background: var(--quiet);
+      }
+      .stepper .round,
+      .stepper input {
+        border: 0;
+        background: none;
+      }
+      .stepper input {
+        flex: 1;
+        width: 0;
+        padding: 0;
+        font-weight: var(--ha-font-weight-medium, 500);
+        text-align: center;
+        appearance: textfield;
+      }
+      .stepper input::-webkit-inner-spin-button {
+        appearance: none;
+      }
+      form {
+        display: grid;
+        grid-template-columns: repeat(auto-fit, minmax(96px, 1fr));
+        gap: 8px;
+      }
+      .buttons {
+        grid-column: 1 / -1;
+        justify-content: end;
+      }
+      p:not(:empty) {
+        margin-top: 6px;
+      }
+    `,
+  ];
+}

@@ -1,0 +1,147 @@
+import { mdiAirFilter, mdiFire, mdiSnowflake, mdiThermostat, mdiWindowOpenVariant } from "@mdi/js";
+import { css, html, nothing, type TemplateResult } from "lit";
+import { dayAndTime, number, ppm, temperature } from "../format";
+import type { Hass, ZoneDetail } from "../types";
+import { dotted, icon, presenceBadge, presenceText } from "../ui";
+import { attributeName, say, stateName } from "../words";
+
+type Open = (entityKey: string) => void;
+
+const ACTION_ICONS = { heating: mdiFire, cooling: mdiSnowflake };
+
+export function heading(hass: Hass, zone: ZoneDetail, name: string): TemplateResult {
+  const { people_low: low, people_high: high } = zone;
+  const range =
+    zone.occupied && low !== null && high !== null && low !== high
+      ? say("likely", { low: number(hass, low), high: number(hass, high) })
+      : nothing;
+  return html`<div class="heading">
+    ${presenceBadge(zone)}
+    <div class="words">
+      <h2>${name}</h2>
+      <p class="minor">${stateName(hass, "reason", zone.reason)}</p>
+    </div>
+    <div class="presence">
+      <p class="strong">${presenceText(hass, zone)}</p>
+      <p class="minor">${range}</p>
+    </div>
+  </div>`;
+}
+
+function fact(tone: string, path: string, lines: string[], open: () => void): TemplateResult {
+  const [first, ...rest] = lines.filter(Boolean);
+  return html`<button class="fact ${tone}" @click=${open}>
+    ${icon(path)}
+    <span class="words">
+      <span class="strong">${first}</span>
+      ${rest.map((line) => html`<span class="minor">${line}</span>`)}
+    </span>
+  </button>`;
+}
+
+export function air(hass: Hass, zone: ZoneDetail, open: Open): TemplateResult | typeof nothing {
+  if (!zone.air && !zone.entities.air_quality) return nothing;
+  const minutes = zone.open_for_min;
+  const advice = zone.ventilate && (minutes ? say("ventilate_for", { minutes }) : say("ventilate"));
+  const cause = zone.air_cause && attributeName(hass, "air_quality", "cause", zone.air_cause);
+  return fact(
+    zone.air ?? "",
+    advice ? mdiWindowOpenVariant : mdiAirFilter,
+    [
+      zone.air
+        ? say("air", { grade: stateName(hass, "air_quality", zone.air) })
+        : say("no_air_reading"),
+      zone.co2_ppm === null ? "" : `${say("co2")} ${ppm(hass, zone.co2_ppm)}`,
+      advice || (cause ? say("caused_by", { cause }) : ""),
+    ],
+    () => open("air_quality"),
+  );
+}
+
+export function conditioning(hass: Hass, zone: ZoneDetail, open: Open): TemplateResult {
+  const reason = attributeName(hass, "mode", "reason", zone.mode_reason);
+  const setpoints = [zone.heating_c, zone.cooling_c]
+    .flatMap((celsius) => (celsius === null ? [] : temperature(hass, celsius)))
+    .join(" – ");
+  // A decision that nothing follows must not read as what the heating does.
+  const trouble = !["released", "following"].includes(zone.device_status);
+  const equipment = trouble
+    ? stateName(hass, "control_status", zone.device_status)
+    : !zone.followed && zone.mode !== null && say("advice_only");
+  return fact(
+    zone.action ?? "",
+    zone.action ? ACTION_ICONS[zone.action] : mdiThermostat,
+    [
+      zone.mode ? dotted(stateName(hass, "mode", zone.mode), setpoints) : say("no_control"),
+      zone.next_change
+        ? say("until", { reason, time: dayAndTime(hass, zone.next_change * 1000) })
+        : reason,
+      dotted(zone.action && say(zone.action), equipment),
+    ],
+    () => open("mode"),
+  );
+}
+
+export const glanceStyles = css`
+  .heading {
+    display: flex;
+    align-items: center;
+    gap: 10px;
+  }
+  .words {
+    display: grid;
+    flex: 1;
+    min-width: 0;
+    overflow-wrap: anywhere;
+    line-height: 1.35;
+  }
+  h2,
+  .presence .strong {
+    font-size: var(--ha-font-size-l, 16px);
+  }
+  .presence {
+    text-align: end;
+    line-height: 1.35;
+  }
+  @container (width < 260px) {
+    .heading {
+      flex-wrap: wrap;
+    }
+    .presence {
+      width: 100%;
+      text-align: start;
+    }
+  }
+  .facts {
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(min(150px, 100%), 1fr));
+    gap: 8px;
+  }
+  .fact {
+    display: flex;
+    align-items: start;
+    gap: 8px;
+    padding: 10px;
+    border-radius: 12px;
+    background: color-mix(in srgb, var(--primary-text-color) 4%, transparent);
+  }
+  .fact .icon {
+    color: var(--tone, var(--state-icon-color));
+  }
+  .good {
+    --tone: var(--success-color);
+  }
+  .moderate {
+    --tone: var(--warning-color);
+  }
+  .poor,
+  .bad {
+    --tone: var(--error-color);
+  }
+  .heating {
+    --tone: var(--state-climate-heat-color);
+  }
+  .cooling {
+    --tone: var(--state-climate-cool-color);
+  }
+`;

@@ -1,0 +1,5 @@
+// Home Assistant replaces the element registry as it starts, and would lose what was defined before.
+await customElements.whenDefined("home-assistant");
+await import("./panel/panel");
+
+export {};

@@ -1,0 +1,177 @@
+import { mdiMagnify } from "@mdi/js";
+import { css, html, nothing, type TemplateResult } from "lit";
+import { customElement, property, state } from "lit/decorators.js";
+import { guard } from "lit/directives/guard.js";
+import { repeat } from "lit/directives/repeat.js";
+import { HassElement } from "../base";
+import { ppm } from "../format";
+import type { ZoneSummary } from "../types";
+import { baseStyles, dotted, flags, icon, presenceBadge, presenceText } from "../ui";
+import { say, stateName } from "../words";
+import { byFloor, type FloorGroup } from "./floors";
+
+/** Returns text as it is searched: without case or accents. */
+function plain(text: string): string {
+  return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+}
+
+function occupiedCount(zones: ZoneSummary[]): string {
+  const occupied = zones.filter((zone) => zone.occupied).length;
+  return say("overview", { occupied, zones: zones.length });
+}
+
+/** Every zone by floor. A tap on one fires `zone-opened`. */
+@customElement("occupancy-ml-building")
+export class BuildingView extends HassElement {
+  @property({ attribute: false }) zones: ZoneSummary[] = [];
+  @state() private search = "";
+
+  protected override render(): TemplateResult {
+    const { zones } = this;
+    const words = plain(this.search).split(/\s+/);
+    const found = zones.filter((zone) => {
+      const troubles = zone.attention.map((kind) => say(kind));
+      const text = plain([zone.name, zone.floor?.name, ...troubles].join(" "));
+      return words.every((word) => text.includes(word));
+    });
+    const n = found.filter((zone) => zone.attention.length).length;
+    const hasFloors = zones.some((zone) => zone.floor);
+    return html`<div class="top">
+        <div class="search">
+          ${icon(mdiMagnify)}
+          <input
+            type="search"
+            aria-label=${say("search")}
+            placeholder=${say("search")}
+            @input=${({ target }: Event) => (this.search = (target as HTMLInputElement).value)}
+          />
+        </div>
+        <p role=${this.search ? "status" : nothing}>
+          ${
+            found.length
+              ? dotted(occupiedCount(found), n > 0 && say("need_attention", { n }))
+              : say("no_match")
+          }
+        </p>
+      </div>
+      ${repeat(
+        byFloor(found, this.hass.locale.language),
+        ({ floor }) => floor?.id,
+        (group) => this.floor(group, hasFloors),
+      )}`;
+  }
+
+  private floor({ floor, zones }: FloorGroup, named: boolean): TemplateResult {
+    const looks = this.dependsOn(this.hass);
+    return html`<section>
+      ${
+        named
+          ? html`<div class="floor">
+              <h2>${floor?.name ?? say("no_floor")}</h2>
+              <span class="minor">${occupiedCount(zones)}</span>
+            </div>`
+          : nothing
+      }
+      <ul>
+        ${repeat(
+          zones,
+          (zone) => zone.device_id,
+          (zone) => guard([zone, ...looks], () => this.tile(zone)),
+        )}
+      </ul>
+    </section>`;
+  }
+
+  private tile(zone: ZoneSummary): TemplateResult {
+    const { hass } = this;
+    const air = zone.air && say("air", { grade: stateName(hass, "air_quality", zone.air) });
+    // "Occupied" as a mode would read as a claim about people.
+    const mode = zone.followed && zone.mode !== "occupied" && zone.mode;
+    return html`<li>
+      <button
+        class="surface ${zone.attention.length ? "troubled" : ""}"
+        @click=${() => this.fire("zone-opened", zone.device_id)}
+      >
+        ${presenceBadge(zone)}
+        <span class="words">
+          <span class="strong clip" title=${zone.name}>${zone.name}</span>
+          <span class="state">
+            ${dotted(presenceText(hass, zone), mode && stateName(hass, "mode", mode))}
+          </span>
+          <span class="minor"
+            >${dotted(air, zone.co2_ppm !== null && ppm(hass, zone.co2_ppm))}</span
+          >
+          ${zone.attention.length ? html`<span class="flags">${flags(zone)}</span>` : nothing}
+        </span>
+      </button>
+    </li>`;
+  }
+
+  static override styles = [
+    baseStyles,
+    css`
+      .top {
+        display: flex;
+        flex-wrap: wrap;
+        align-items: center;
+        justify-content: space-between;
+        gap: 8px 16px;
+      }
+      .search {
+        position: relative;
+        flex: 0 1 420px;
+      }
+      .search .icon {
+        position: absolute;
+        inset: 10px;
+        color: var(--secondary-text-color);
+      }
+      .search input {
+        padding-inline-start: 38px;
+      }
+      section {
+        margin-top: 20px;
+      }
+      .floor {
+        display: flex;
+        align-items: baseline;
+        gap: 12px;
+        margin: 0 4px 8px;
+        overflow-wrap: anywhere;
+      }
+      h2 {
+        font-size: var(--ha-font-size-l, 16px);
+      }
+      ul {
+        display: grid;
+        grid-template-columns: repeat(auto-fill, minmax(min(240px, 100%), 1fr));
+        gap: 8px;
+      }
+      button.surface {
+        display: flex;
+        align-items: start;
+        gap: 10px;
+        width: 100%;
+        height: 100%;
+        padding: 12px;
+      }
+      button.surface:hover {
+        background: color-mix(in srgb, var(--primary-text-color) 4%, var(--surface));
+      }
+      .troubled {
+        border-color: var(--warning-color);
+      }
+      .words {
+        display: grid;
+        min-width: 0;
+        line-height: 1.4;
+      }
+      .state {
+        font-size: var(--ha-font-size-s, 12px);
+      }
+      .flags {
+        margin-top: 6px;
+      }
+    `,
+  ];
+}

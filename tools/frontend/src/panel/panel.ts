@@ -1,0 +1,174 @@
+import { mdiClose, mdiCogOutline } from "@mdi/js";
+import { css, html, nothing, type TemplateResult } from "lit";
+import { customElement, property, query, state } from "lit/decorators.js";
+import { HassElement } from "../base";
+import type { CardConfig } from "../card/config";
+import "../card/zone-card";
+import { ZoneFeed } from "../subscription";
+import { DOMAIN, type Hass, type ZoneSummary } from "../types";
+import { baseStyles, icon, iconButton } from "../ui";
+import { say } from "../words";
+import "./building-view";
+import "./report-view";
+
+const SETTINGS = `/config/integrations/integration/${DOMAIN}`;
+
+/** The page in the sidebar. */
+@customElement("occupancy-ml-panel")
+export class Panel extends HassElement {
+  @property({ attribute: false }) narrow = false;
+  @property({ attribute: false }) route = { prefix: "", path: "" };
+  @state() private opened?: CardConfig;
+  @query("dialog") private readonly dialog?: HTMLDialogElement;
+
+  private readonly feed = new ZoneFeed<ZoneSummary>(this);
+
+  /** The menu button and an open card have their own needs. */
+  protected override dependsOn(hass: Hass): unknown[] {
+    return [hass];
+  }
+
+  protected override render(): TemplateResult {
+    const { hass, narrow, route, opened } = this;
+    const onReport = route.path.startsWith("/report");
+    const tab = (name: "zones" | "report", current: boolean) =>
+      html`<a href="${route.prefix}/${name}" aria-current=${current ? "page" : nothing}>
+        ${say(name)}
+      </a>`;
+    return html`<header>
+        <ha-menu-button .hass=${hass} .narrow=${narrow}></ha-menu-button>
+        <h1 class=${narrow ? "unseen" : ""}>${say("title")}</h1>
+        <nav aria-label=${say("title")}>${tab("zones", !onReport)}${tab("report", onReport)}</nav>
+        ${
+          hass.user?.is_admin
+            ? html`<a class="round" href=${SETTINGS} aria-label=${say("open_settings")}>
+                ${icon(mdiCogOutline)}
+              </a>`
+            : nothing
+        }
+      </header>
+      <main @zone-opened=${this.open}>${this.view(onReport)}</main>
+      <dialog
+        aria-label=${say("zone")}
+        @close=${() => (this.opened = undefined)}
+        @click=${this.closeFromBackdrop}
+      >
+        ${iconButton(mdiClose, say("close"), () => this.dialog?.close())}
+        ${
+          opened
+            ? html`<occupancy-ml-zone-card
+                .hass=${hass}
+                .config=${opened}
+              ></occupancy-ml-zone-card>`
+            : nothing
+        }
+      </dialog>`;
+  }
+
+  private view(onReport: boolean): TemplateResult {
+    const { hass } = this;
+    const { zones, status } = this.feed;
+    if (!zones.length || status !== "running") {
+      const action = say(status === "running" ? "set_up" : "open_settings");
+      return html`<div class="notice">
+        <p>${say(status === "running" ? "no_zones" : status)}</p>
+        ${
+          hass.user?.is_admin && status !== "loading"
+            ? html`<a class="action main" href=${SETTINGS}>${action}</a>`
+            : nothing
+        }
+      </div>`;
+    }
+    return onReport
+      ? html`<occupancy-ml-report
+          .hass=${hass}
+          .zones=${zones}
+          .narrow=${this.narrow}
+        ></occupancy-ml-report>`
+      : html`<occupancy-ml-building .hass=${hass} .zones=${zones}></occupancy-ml-building>`;
+  }
+
+  private open({ detail }: CustomEvent<string>): void {
+    this.opened = { device_id: detail };
+    this.dialog?.showModal();
+  }
+
+  private closeFromBackdrop({ target }: Event): void {
+    if (target === this.dialog) this.dialog.close();
+  }
+
+  static override styles = [
+    baseStyles,
+    css`
+      header {
+        position: sticky;
+        top: 0;
+        z-index: 1;
+        display: flex;
+        align-items: center;
+        gap: 4px;
+        height: var(--header-height, 56px);
+        padding: 0 12px;
+        border-bottom: var(--app-header-border-bottom, 1px solid var(--divider-color));
+        color: var(--app-header-text-color);
+        background: var(--app-header-background-color);
+      }
+      h1 {
+        margin-inline: 8px 24px;
+        font-size: var(--ha-font-size-xl, 20px);
+      }
+      header a {
+        color: inherit;
+        text-decoration: none;
+      }
+      header .icon {
+        width: 24px;
+        height: 24px;
+      }
+      nav {
+        display: flex;
+        flex: 1;
+        height: 100%;
+      }
+      nav a {
+        display: grid;
+        place-items: center;
+        padding: 0 16px;
+        font-weight: var(--ha-font-weight-medium, 500);
+        outline-offset: -2px;
+      }
+      nav [aria-current] {
+        border-block: 2px solid;
+        border-top-color: transparent;
+      }
+      main {
+        max-width: 1400px;
+        margin: auto;
+        padding: 16px;
+      }
+      dialog {
+        width: 480px;
+        max-width: calc(100vw - 16px);
+        margin-top: min(8vh, 64px);
+        padding: 0;
+        border: 0;
+        border-radius: 24px;
+        color: inherit;
+        background: var(--card-background-color);
+        --ha-card-border-width: 0;
+        --ha-card-box-shadow: none;
+      }
+      dialog::backdrop {
+        background: rgb(0 0 0 / 50%);
+      }
+      dialog .round {
+        display: flex;
+        margin: 8px 14px 0;
+      }
+      occupancy-ml-zone-card {
+        margin-top: -8px;
+        --ha-card-background: transparent;
+      }
+    `,
+  ];
+}
