@@ -31,6 +31,17 @@ async def start(rig, thermostat=None, *zones, control=True, **options):
     return thermostat
 
 
+def range_thermostat():
+    return Thermostat(
+        "Radiator",
+        hvac_mode="heat_cool",
+        hvac_modes=["off", "heat_cool"],
+        supported_features=ClimateEntityFeature.TARGET_TEMPERATURE_RANGE,
+        target_temperature_low=20,
+        target_temperature_high=24,
+    )
+
+
 async def set_back(rig):
     await rig.call("occupancy_ml.hold", device_id=rig.device_id(), mode="unoccupied")
 
@@ -118,7 +129,7 @@ async def test_an_offline_thermostat_gets_its_setting_back_after_removal(rig, ha
 
 async def test_after_a_crash_a_setting_is_given_back_though_its_zone_is_gone(rig, hass_storage):
     radiator = await install(rig.hass, "climate", Thermostat("Radiator", target_temperature=16))
-    loan = {"own": 22, "wanted": 16, "seen": 16, "borrowed": True, "strays": []}
+    loan = {"own": 22, "wanted": 16, "seen": 16, "borrowed": True, "strays": [], "lent": None}
     saved = {
         "kind": "thermostat",
         "entity": rig.reference(RADIATOR),
@@ -176,14 +187,7 @@ async def test_fahrenheit_gets_whole_degrees_and_the_same_setting_back(rig):
 
 
 async def test_a_range_is_widened_in_one_call_and_its_comfort_is_editable(rig):
-    unit = Thermostat(
-        "Radiator",
-        hvac_mode="heat_cool",
-        hvac_modes=["off", "heat_cool"],
-        supported_features=ClimateEntityFeature.TARGET_TEMPERATURE_RANGE,
-        target_temperature_low=20,
-        target_temperature_high=24,
-    )
+    unit = range_thermostat()
     await start(
         rig, unit, rig.zone(thermostats=[RADIATOR], control={"max_setback_k": 2}), control=False
     )
@@ -403,3 +407,72 @@ async def test_a_thermostat_that_the_blueprint_drives_is_refused(rig, use_bluepr
     await rig.call("switch.turn_off", entity_id=CONTROL)
     with pytest.raises(ServiceValidationError, match="already drives Radiator"):
         await rig.call("switch.turn_on", entity_id=CONTROL)
+
+
+@pytest.mark.parametrize("detour_c", [12, 25])
+async def test_a_valve_that_returns_to_our_setback_does_not_make_it_comfort(rig, detour_c):
+    radiator = await start(rig)
+    await set_back(rig)
+    await rig.wait(minutes=10)
+    setback_c = radiator.target_temperature
+    for setpoint_c in (detour_c, setback_c):
+        radiator.change(target_temperature=setpoint_c)
+        await rig.wait(minutes=15, step_s=60)
+    assert rig.state("sensor.study_control_status") == "following"
+    await rig.call("occupancy_ml.boost", device_id=rig.device_id())
+    assert radiator.target_temperature == 21
+
+
+async def test_a_stale_setback_is_overruled_once_and_a_user_who_insists_wins(rig):
+    radiator = await start(rig)
+    await set_back(rig)
+    setback_c = radiator.target_temperature
+    await rig.call("occupancy_ml.boost", device_id=rig.device_id())
+    for wanted_c in (21, setback_c):
+        await rig.wait(minutes=10, step_s=60)
+        radiator.change(target_temperature=setback_c)
+        await rig.wait(minutes=1)
+        assert radiator.target_temperature == wanted_c
+
+
+async def test_a_setback_carried_into_an_automatic_mode_is_taken_back(rig):
+    radiator = await start(rig, Thermostat("Radiator", hvac_modes=["off", "heat", "auto"]))
+    await set_back(rig)
+    radiator.change(hvac_mode="auto")
+    await rig.wait(minutes=1)
+    assert radiator.target_temperature == 21
+    assert rig.state("sensor.study_control_status") == "unsupported"
+
+
+async def test_moving_one_end_of_a_range_does_not_freeze_the_setback_of_the_other(rig):
+    unit = await start(rig, range_thermostat())
+    await rig.wait(minutes=10, step_s=60)
+    assert unit.target_temperature_low < 20
+    unit.change(target_temperature_high=23)
+    await rig.set(PIR, "on")
+    assert (unit.target_temperature_low, unit.target_temperature_high) == (20, 23)
+
+
+async def test_after_a_long_stop_nothing_is_set_back_on_an_old_empty(rig):
+    radiator = await start(rig)
+    await rig.wait(minutes=10, step_s=60)
+    await rig.unload()
+    await rig.set(PIR, "unavailable")
+    radiator.writes.clear()
+    await rig.restart(down_min=8 * 60)
+    await rig.wait(minutes=2)
+    assert not radiator.writes
+
+
+async def test_a_thermostat_that_is_added_later_does_not_find_control_on(rig):
+    await install(rig.hass, "climate", Thermostat("Radiator"), other := Thermostat("Other"))
+    await rig.set(PIR, "off")
+    await rig.start(rig.zone(thermostats=[RADIATOR]))
+    await rig.call("switch.turn_on", entity_id=CONTROL)
+    await set_back(rig)
+    data = rig.zone(thermostats=["climate.other"])["data"]
+    rig.hass.config_entries.async_update_subentry(
+        rig.entry, rig.entry.subentries["study"], data=data
+    )
+    await rig.wait(minutes=1)
+    assert (rig.state(CONTROL), other.writes) == ("off", [])

@@ -1,5 +1,6 @@
 """Control across the building: the dial, holidays, a shared heat pump, and notices."""
 
+import asyncio
 from collections.abc import Collection, Mapping
 from dataclasses import asdict
 from time import time
@@ -101,8 +102,10 @@ class BuildingControl:
     async def async_set_savings(self, savings: float) -> None:
         """Turn the dial, from 0 for comfort to 1 for savings."""
         self.savings = savings
-        for control in self.zones.values():
-            control.async_configure(self._devices.drivers)
+        for control in list(self.zones.values()):
+            if control in self.zones.values():
+                control.async_configure(self._devices.drivers)
+            await asyncio.sleep(0)  # hundreds of zones must not hold up the event loop
         await self.async_apply(self.zones.values())
 
     async def async_set_holiday(self, active: bool, end: float | None = None) -> None:

@@ -1,6 +1,6 @@
 """One zone's control: what it decides, and what the user has switched on."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, replace
 from statistics import fmean
 from time import time
@@ -12,9 +12,11 @@ from homeassistant.exceptions import ServiceValidationError
 
 from ..const import DOMAIN
 from ..coordinator import ZoneCoordinator
+from ..core.config import ZoneConfig
 from ..core.control import (
     Controller,
     ControlReason,
+    ControlSettings,
     Decision,
     Mode,
     Setpoints,
@@ -133,14 +135,15 @@ class ZoneControl:
     @callback
     def async_configure(self, drivers: Mapping[str, Driver]) -> None:
         """Take up changed settings, and keep what was learned."""
-        state, self._controller = self._controller.to_state(), self._new_controller()
-        self._controller.restore(state)
+        if self._basis != self._present_basis():
+            state, self._controller = self._controller.to_state(), self._new_controller()
+            self._controller.restore(state)
         mine = [drivers[ref["id"]] for ref in (*self.settings.thermostats, *self.settings.fans)]
-        self.thermostats = [driver for driver in mine if isinstance(driver, ThermostatDriver)]
-        self.fans = [driver for driver in mine if isinstance(driver, FanDriver)]
-        # A device that is added later must not find control already on.
-        self.drives_thermostats &= bool(self.thermostats)
-        self.drives_fans &= bool(self.fans)
+        thermostats = [driver for driver in mine if isinstance(driver, ThermostatDriver)]
+        fans = [driver for driver in mine if isinstance(driver, FanDriver)]
+        self.drives_thermostats &= _none_added(self.thermostats, thermostats)
+        self.drives_fans &= _none_added(self.fans, fans)
+        self.thermostats, self.fans = thermostats, fans
 
     @callback
     def async_configure_bacnet(self, *, published: bool, has_outputs: bool) -> None:
@@ -237,14 +240,15 @@ class ZoneControl:
             raise _refusal("comfort_not_seen", zone=self.settings.name)
 
     def _new_controller(self) -> Controller:
-        settings = self.settings
-        return Controller(
-            settings.config, replace(settings.control, savings=self._building.savings)
-        )
+        self._basis = config, control, savings = self._present_basis()
+        return Controller(config, replace(control, savings=savings))
+
+    def _present_basis(self) -> tuple[ZoneConfig, ControlSettings, float]:
+        return self.settings.config, self.settings.control, self._building.savings
 
     def _is_set_back(self) -> bool:
         return any(
-            t.last_step.status is Status.FOLLOWING and not t.device.restored
+            t.last_step.status is Status.FOLLOWING and t.device.is_set_back
             for t in self.thermostats
         )
 
@@ -303,6 +307,11 @@ class ZoneControl:
         self.drives_controllers = state["drives_controllers"]
         self._comfort = Setpoints(**state["comfort"])
         self._setback_s = state["setback_s"]
+
+
+def _none_added(before: Sequence[Driver], after: Sequence[Driver]) -> bool:
+    """Return whether control may stay on. A device that is added later must not find it so."""
+    return bool(after) and (not before or set(after) <= set(before))
 
 
 def _mean(values: Iterable[float | None]) -> float | None:

@@ -90,7 +90,8 @@ class Devices:
         state = {"kind": driver.kind, "entity": driver.reference, **driver.device.to_state()}
         changed = state != self._states.get(key)
         self._states[key] = state
-        if not driver.zones and driver.device.restored:
+        # A reload leaves it with no zones for a moment, which must not end a hold.
+        if not driver.zones and driver.device.restored and not driver.device.held:
             del self.drivers[key], self._states[key]
             changed = True
         if changed or call:
@@ -107,8 +108,12 @@ class Devices:
     @callback
     def async_warn_of_unrestored(self) -> None:
         """Name the devices that are still set back. After a restart nobody will be left to ask."""
-        unreachable = (Status.OFFLINE, Status.OFF, Status.FAULT)
-        if names := [d.name for d in self.drivers.values() if d.last_step.status in unreachable]:
+        for driver in self.drivers.values():
+            driver.device.resume()
+        self.async_step_all()
+        if names := [
+            d.name for d in self.drivers.values() if d.last_step.status is not Status.PENDING
+        ]:
             message = async_get_exception_message(DOMAIN, "unrestored", {"items": ", ".join(names)})
             persistent_notification.async_create(self._hass, message, "Occupancy ML", DOMAIN)
 

@@ -24,15 +24,14 @@ class Attendance:
     """Whether this use calls for comfort."""
     left_at: float | None = None
     """When the last stay ended."""
-    unknown_since: float | None = None
+    known_at: float | None = None
+    """When the zone could last tell, or was first watched. Time when we were down counts."""
 
     def update(self, estimate: Estimate, now: float, *, closed: bool) -> None:
         """Take an estimate. While the zone is closed, a visit must last before it counts."""
         in_use = estimate.in_use
-        if in_use is not None:
-            self.unknown_since = None
-        elif self.unknown_since is None or now < self.unknown_since:
-            self.unknown_since = now
+        if in_use is not None or self.known_at is None or now < self.known_at:
+            self.known_at = now
         if in_use is None and not self.lost(now):
             return
         if in_use != self.in_use or self.since is None or now < self.since:
@@ -45,4 +44,4 @@ class Attendance:
 
     def lost(self, now: float) -> bool:
         """Return whether occupancy has been unknown for longer than the grace time."""
-        return self.unknown_since is not None and now - self.unknown_since >= UNKNOWN_GRACE_S
+        return self.known_at is not None and now - self.known_at >= UNKNOWN_GRACE_S

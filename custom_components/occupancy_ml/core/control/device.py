@@ -51,6 +51,11 @@ class Device:
         """Whether nothing of ours is left on the device, so that it can be forgotten."""
         return not any(loan.borrowed for loan in self._loans.values())
 
+    @property
+    def held(self) -> bool:
+        """Whether a change by hand still holds."""
+        return self._held_until is not None
+
     def resume(self) -> None:
         """End the hold that follows a change by hand."""
         self._held_until = None

@@ -50,7 +50,7 @@ class Habits:
     def watch(self, now: float, attendance: Attendance, *, usual: bool) -> None:
         """Let time pass. Nothing is learned unless the day is a usual one."""
         elapsed_s = 0.0 if self._watched_at is None else now - self._watched_at
-        learning = usual and attendance.unknown_since is None and 0 < elapsed_s <= LONGEST_STEP_S
+        learning = usual and attendance.known_at == now and 0 < elapsed_s <= LONGEST_STEP_S
         if not 0 <= now - self._slot_began < SLOT_S:
             self._slot, self._slot_began = self._slot_at(now), now - now % SLOT_S
             self._spans.clear()

@@ -16,6 +16,10 @@ SLOW_RETRY_S = 3600.0
 ECHO_S = 300.0
 # A battery device can take this long to collect a queued write.
 LATE_S = 7200.0
+# A valve's pause for a window, a boost or a scene ends by putting back what the device held.
+COMES_BACK_S = 6 * 3600.0
+# Nobody picks by chance a comfort setting that equals a setback this deep.
+UNMISTAKABLE_K = 2.5
 # Below any device's resolution, and above the error of converting units.
 EXACT = 0.02
 
@@ -37,6 +41,15 @@ class Stray(Generic[Value]):
 
 
 @dataclass(slots=True)
+class Lent(Generic[Value]):
+    """A setback of ours that the device has left, with the user's setting at that time."""
+
+    value: Value
+    own: Value
+    until: float
+
+
+@dataclass(slots=True)
 class Loan(Generic[Value]):
     """Tells our writes from the user's changes. The field names are stored."""
 
@@ -51,9 +64,35 @@ class Loan(Generic[Value]):
     sent_at: float = 0.0
     tries: int = 0
     strays: list[Stray[Value]] = field(default_factory=list)
+    lent: Lent[Value] | None = None
+    reclaimed: bool = False
+    """Whether we have already overruled a return to our setback. Twice would be a fight."""
 
     def observe(self, value: Value, now: float, step: float) -> bool:
         """Take what the device shows, and return whether someone else has changed it."""
+        before, own, was_borrowed = self.seen, self.own, self.borrowed
+        by_hand = self._follow(value, now, step)
+        left_ours = was_borrowed and not within(before, own) and not within(value, before)
+        if (
+            left_ours
+            and not self.reclaimed
+            and (by_hand or not within(before, own, UNMISTAKABLE_K))
+        ):
+            self.lent = Lent(before, own, now + COMES_BACK_S)
+        return by_hand
+
+    def reclaim(self, value: Value, now: float) -> bool:
+        """Take a return to our last setback as ours again, and return whether it was one."""
+        lent = self.lent
+        if lent is None or now >= lent.until or not within(value, lent.value):
+            return False
+        if within(value, self.seen) or within(value, self.wanted) or self._is_stray(value, now):
+            return False
+        self.adopt(value)
+        self.own, self.borrowed, self.lent, self.reclaimed = lent.own, True, None, True
+        return True
+
+    def _follow(self, value: Value, now: float, step: float) -> bool:
         self.strays = [stray for stray in self.strays if now < stray.until]
         changed, self.seen = not within(value, self.seen), value
         echo, ours = self._is_echo(value, now, step, changed=changed), self._is_stray(value, now)
@@ -101,6 +140,7 @@ class Loan(Generic[Value]):
             if may_revert and self.borrowed:
                 self.strays.append(Stray(self.seen, 0.0, now + ECHO_S))
             self.wanted, self.pending_since, self.tries = target, now, 0
+            self.reclaimed &= within(target, self.own)
         self.strays.append(Stray(target, 0.0 if within(target, self.own) else step, now + LATE_S))
         self.borrowed, self.sent_at = True, now
         self.tries += 1
@@ -146,4 +186,5 @@ class Loan(Generic[Value]):
 
 def loan_from_state(state: Mapping[str, Any]) -> Loan[Any]:
     """Return the loan that `dataclasses.asdict` saved."""
-    return Loan(**{**state, "strays": [Stray(**stray) for stray in state["strays"]]})
+    strays, lent = [Stray(**stray) for stray in state["strays"]], state["lent"]
+    return Loan(**{**state, "strays": strays, "lent": lent and Lent(**lent)})

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from math import inf, isfinite
 from typing import Any
 
@@ -54,6 +55,11 @@ class Thermostat(Device):
         """The user's setting for the HVAC mode that it is in, or was in last."""
         return self._own(self._keys)
 
+    @property
+    def is_set_back(self) -> bool:
+        """Whether it holds a setback of ours in the HVAC mode that it is in."""
+        return any(self._loans[key].borrowed for key in self._keys.values())
+
     def set_comfort(self, hvac_mode: str, comfort: Setpoints) -> None:
         """Change the sides that are given, and end a hold. Only a driven device is written to."""
         present = self.comfort.get(hvac_mode, Setpoints())
@@ -96,24 +102,30 @@ class Thermostat(Device):
     def _drive(
         self, now: float, state: ClimateState, decisions: Sequence[Decision]
     ) -> Step[ClimateWrite]:
-        shown, outgoing = self._shown(state)
+        shown, outgoing = self._shown(now, state)
         if not shown:
             return self._out_of_reach(now, Status.UNSUPPORTED)
         loans, by_hand = self._observe(now, state, shown)
         driven = self._driven(now, decisions, by_hand=by_hand) and not outgoing
         if not driven:
             targets = {s: loan.own if loan.borrowed else loan.wanted for s, loan in loans.items()}
-        elif self._held_until is not None:
-            targets = {side: loan.wanted for side, loan in loans.items()}
         elif Side.PRESET in loans:
             targets = {Side.PRESET: state.preset_for(decisions, loans[Side.PRESET].own)}
         else:
             targets = {s: setpoint_for(s, loan, now, state, decisions) for s, loan in loans.items()}
+        if driven and self._held_until is not None:
+            # The hand moved one end of a range. A setback of the other end may still come off.
+            targets = {
+                side: min(loan.wanted, targets[side], key=partial(_depth, side))
+                if loan.borrowed
+                else loan.wanted
+                for side, loan in loans.items()
+            }
         return self._report(
             now, loans.values(), self._write(now, state, loans, targets), driven=driven
         )
 
-    def _shown(self, state: ClimateState) -> tuple[dict[Side, Any], bool]:
+    def _shown(self, now: float, state: ClimateState) -> tuple[dict[Side, Any], bool]:
         """Return the values to work on, and whether they are only to be given back."""
         setpoints: dict[Side, Any] = state.setpoints_c()
         preset: dict[Side, Any] = state.presets()
@@ -124,6 +136,13 @@ class Thermostat(Device):
         loans = (self._loans.get(_key(state, side)) for side in other)
         if any(loan is not None and loan.borrowed for loan in loans):
             return other, True
+        # An automatic mode is not ours to set, but it may have taken our setback along.
+        if not setpoints and state.temperature is not None:
+            value_c = state.to_celsius(state.temperature)
+            for side, key in self._keys.items():
+                loan = self._loans[key]
+                if side is not Side.PRESET and loan.borrowed and loan.accounts_for(value_c, now, 0):
+                    return {side: value_c}, True
         return chosen, False
 
     def _paused_itself(self, now: float, state: ClimateState) -> bool:
@@ -145,6 +164,9 @@ class Thermostat(Device):
         if keys != self._keys:
             self._change_mode(now, state, shown, keys)
         loans = {side: self._loans[key] for side, key in keys.items()}
+        reclaimed = [loan.reclaim(shown[side], now) for side, loan in loans.items()]
+        if any(reclaimed):
+            self.resume()  # what began the hold has undone itself
         changes = [loan.observe(shown[side], now, state.step_k) for side, loan in loans.items()]
         if Side.PRESET not in loans:
             for loan in loans.values():
