@@ -24,6 +24,7 @@ class Follows(Enum):
     ESTIMATE = auto()
     DECISION = auto()
     READINGS = auto()
+    FORECAST = auto()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -205,7 +206,17 @@ ZONE_POINTS = (
     _reading(5, "Humidity", Quantity.HUMIDITY, Unit.PERCENT_RH, 2),
     _reading(6, "VOC", Quantity.VOC_PPB, Unit.PPB, 25),
     _reading(7, "VOCMass", Quantity.VOC_UGM3, Unit.UG_M3, 50),
-    # AI 8 is reserved for the CO2 forecast.
+    PointRow(
+        kind=ObjectKind.AI,
+        digit=8,
+        label="CO2Forecast",
+        description="CO2 as it is expected to be in 30 minutes",
+        follows=Follows.FORECAST,
+        value_fn=lambda link: link.control.coordinator.forecaster.outlook.co2_in_30_min_ppm,
+        exists_fn=lambda link: _measures(link, Quantity.CO2),
+        unit=Unit.PPM,
+        increment=25,
+    ),
     _reading(9, "VOCIndex", Quantity.VOC_INDEX, Unit.NONE, 10),
     PointRow(
         kind=ObjectKind.AV,

@@ -1,4 +1,3 @@
-# mypy: disable-error-code="import-untyped"
 """Another device: finding it, and reading and writing its points."""
 
 import asyncio

@@ -1,4 +1,3 @@
-# mypy: disable-error-code="import-untyped"
 """Our device: its objects, and the services that reach them."""
 
 from collections.abc import Iterable

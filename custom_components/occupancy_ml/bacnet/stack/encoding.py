@@ -1,4 +1,3 @@
-# mypy: disable-error-code="import-untyped"
 """Values as they go on the wire.
 
 Answers are joined from bytes that were encoded once. bacpypes3's own objects take a millisecond

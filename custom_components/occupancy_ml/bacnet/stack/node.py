@@ -1,4 +1,3 @@
-# mypy: disable-error-code="import-untyped"
 """Our device and our work with controllers, on one open port."""
 
 import asyncio

@@ -1,4 +1,3 @@
-# mypy: disable-error-code="import-untyped"
 """The objects of our device."""
 
 from collections.abc import Callable, Mapping

@@ -1,4 +1,3 @@
-# mypy: disable-error-code="import-untyped"
 """The UDP port, and our registration with a BBMD."""
 
 import asyncio

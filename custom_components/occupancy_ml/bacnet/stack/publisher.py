@@ -1,4 +1,3 @@
-# mypy: disable-error-code="import-untyped"
 """Turns zones into the points of our device."""
 
 import asyncio
@@ -53,6 +52,7 @@ class PublishedZone:
             (Follows.ESTIMATE, control.coordinator.listeners),
             (Follows.DECISION, control.listeners),
             (Follows.READINGS, control.coordinator.reading_listeners),
+            (Follows.FORECAST, control.coordinator.forecast_listeners),
         ):
             rows = [row for row in ZONE_POINTS if row.follows is follows and row.exists_fn(link)]
             points = [self._point(row) for row in rows]

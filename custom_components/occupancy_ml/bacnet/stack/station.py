@@ -1,4 +1,3 @@
-# mypy: disable-error-code="import-untyped"
 """Our place on the network: it asks, answers, and finds other devices."""
 
 import asyncio

@@ -1,4 +1,3 @@
-# mypy: disable-error-code="import-untyped"
 """Change-of-value subscriptions to our points."""
 
 import asyncio

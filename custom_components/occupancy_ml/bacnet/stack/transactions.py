@@ -1,4 +1,3 @@
-# mypy: disable-error-code="import-untyped"
 """bacpypes3's transactions, with limits, and with an answer to every request."""
 
 from collections.abc import Container

@@ -1,4 +1,3 @@
-# mypy: disable-error-code="import-untyped"
 """All our dealings with one controller, one request at a time."""
 
 import asyncio
