@@ -1,6 +1,7 @@
 """The Occupancy ML integration."""
 
-from homeassistant.const import Platform
+from homeassistant.config_entries import ConfigEntry
+from homeassistant.const import CONF_TYPE, Platform
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.typing import ConfigType
@@ -9,9 +10,13 @@ from homeassistant.setup import async_when_setup
 from .bacnet.downloads import DownloadView
 from .bacnet.hub import BACNET, Bacnet, async_remove_bacnet
 from .building import Building, BuildingEntry, async_remove_building
-from .const import DOMAIN
+from .const import DOMAIN, TYPE_SLEEPIR, TYPE_THERMAL
 from .frontend import async_setup_frontend
 from .outputs.devices import DEVICES, Devices
+from .peripherals.base import Peripheral, async_remove_peripheral
+from .peripherals.sleepir.device import SleepirNode
+from .peripherals.thermal.device import ThermalSensor
+from .peripherals.thermal.live import LivePictureView
 from .services import async_setup_services
 
 PLATFORMS = [
@@ -21,6 +26,7 @@ PLATFORMS = [
     Platform.SENSOR,
     Platform.SWITCH,
 ]
+PERIPHERALS: dict[str, type[Peripheral]] = {TYPE_SLEEPIR: SleepirNode, TYPE_THERMAL: ThermalSensor}
 CONFIG_SCHEMA = cv.config_entry_only_config_schema(DOMAIN)
 
 
@@ -29,17 +35,23 @@ async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
     hass.data[DEVICES] = devices = Devices(hass)
     await devices.async_load()
     async_setup_services(hass)
-    async_when_setup(hass, "http", _async_serve_downloads)
+    async_when_setup(hass, "http", _async_register_views)
     async_when_setup(hass, "frontend", async_setup_frontend)
     return True
 
 
-async def _async_serve_downloads(hass: HomeAssistant, _component: str) -> None:
+async def _async_register_views(hass: HomeAssistant, _component: str) -> None:
     hass.http.register_view(DownloadView())
+    hass.http.register_view(LivePictureView())
 
 
-async def async_setup_entry(hass: HomeAssistant, entry: BuildingEntry) -> bool:
-    """Start the building."""
+async def async_setup_entry(hass: HomeAssistant, entry: ConfigEntry) -> bool:
+    """Start a peripheral, or the building."""
+    if CONF_TYPE in entry.data:
+        entry.runtime_data = peripheral = PERIPHERALS[entry.data[CONF_TYPE]](hass, entry)
+        await peripheral.async_start()
+        await hass.config_entries.async_forward_entry_setups(entry, peripheral.PLATFORMS)
+        return True
     entry.runtime_data = building = Building(hass, entry)
     entry.async_on_unload(entry.add_update_listener(_async_entry_updated))
     await building.async_start()
@@ -54,16 +66,22 @@ async def _async_entry_updated(hass: HomeAssistant, entry: BuildingEntry) -> Non
     await entry.runtime_data.async_sync_zones()
 
 
-async def async_unload_entry(hass: HomeAssistant, entry: BuildingEntry) -> bool:
-    """Stop the building."""
+async def async_unload_entry(hass: HomeAssistant, entry: ConfigEntry) -> bool:
+    """Stop a peripheral, or the building."""
+    if isinstance(peripheral := entry.runtime_data, Peripheral):
+        await peripheral.async_stop()
+        return await hass.config_entries.async_unload_platforms(entry, peripheral.PLATFORMS)
     if unloaded := await hass.config_entries.async_unload_platforms(entry, PLATFORMS):
         await hass.data[BACNET].async_stop()
         await entry.runtime_data.async_stop()
     return unloaded
 
 
-async def async_remove_entry(hass: HomeAssistant, entry: BuildingEntry) -> None:
+async def async_remove_entry(hass: HomeAssistant, entry: ConfigEntry) -> None:
     """Delete all that was learned."""
+    if CONF_TYPE in entry.data:
+        await async_remove_peripheral(hass, entry)
+        return
     await async_remove_building(hass, entry)
     await async_remove_bacnet(hass)
     if devices := hass.data.get(DEVICES):

@@ -1,6 +1,7 @@
 """Whether people are there."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from homeassistant.components.binary_sensor import (
@@ -8,16 +9,19 @@ from homeassistant.components.binary_sensor import (
     BinarySensorEntity,
     BinarySensorEntityDescription,
 )
+from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
-from .building import BuildingEntry
+from .building import Building
 from .control.zone import ZoneControl
 from .coordinator import ZoneCoordinator
 from .core.air.forecast import Forecaster
 from .core.quantities import Quantity
-from .entity import Description, OccupancyEntity, async_keep_entities, rows
-from .owners import control_owners, forecast_owners, total_owners, zone_owners
+from .entity import Description, OccupancyEntity, Runtime, async_keep_entities, rows
+from .owners import control_owners, forecast_owners, peripheral_owner, total_owners, zone_owners
+from .peripherals.sleepir.device import SleepirNode
+from .peripherals.zones import KEY_MOTION, KEY_STILL_PRESENCE
 from .readings import Reading, reading_rows
 from .totals import Total
 
@@ -62,6 +66,20 @@ TOTAL_SENSORS: tuple[BinaryDescription[Total], ...] = (
         value_fn=lambda total: total.occupied,
     ),
 )
+NODE_SENSORS: tuple[BinaryDescription[SleepirNode], ...] = (
+    BinaryDescription(
+        key=KEY_MOTION,
+        device_class=BinarySensorDeviceClass.MOTION,
+        value_fn=lambda node: node.status and node.status.report.motion,
+        available_fn=SleepirNode.is_reporting,
+    ),
+    BinaryDescription(
+        key=KEY_STILL_PRESENCE,
+        device_class=BinarySensorDeviceClass.OCCUPANCY,
+        value_fn=lambda node: node.status and node.status.presence,
+        available_fn=SleepirNode.is_reporting,
+    ),
+)
 READING_CLASSES = {
     Quantity.MOTION: BinarySensorDeviceClass.MOTION,
     Quantity.PRESENCE: BinarySensorDeviceClass.OCCUPANCY,
@@ -80,21 +98,28 @@ def _describe_reading(quantity: Quantity, key: str) -> BinaryDescription[Reading
     )
 
 
-async def async_setup_entry(
-    hass: HomeAssistant, entry: BuildingEntry, async_add_entities: AddConfigEntryEntitiesCallback
-) -> None:
-    """Set up the binary sensors."""
-    building = entry.runtime_data
-    async_keep_entities(
-        building,
-        async_add_entities,
-        lambda: [
+def _entities(runtime: Runtime) -> list[OccupancyEntity[Any]]:
+    if isinstance(building := runtime, Building):
+        return [
             *rows(BinarySensor, zone_owners(building), ZONE_SENSORS),
             *rows(BinarySensor, forecast_owners(building), FORECAST_SENSORS),
             *rows(BinarySensor, control_owners(building), CONTROL_SENSORS),
             *rows(BinarySensor, total_owners(building), TOTAL_SENSORS),
             *reading_rows(BinarySensor, building, _describe_reading),
-        ],
+        ]
+    if isinstance(runtime, SleepirNode):
+        return rows(BinarySensor, [peripheral_owner(runtime)], NODE_SENSORS)
+    return []
+
+
+async def async_setup_entry(
+    hass: HomeAssistant,
+    entry: ConfigEntry[Runtime],
+    async_add_entities: AddConfigEntryEntitiesCallback,
+) -> None:
+    """Set up the binary sensors."""
+    async_keep_entities(
+        entry.runtime_data, async_add_entities, partial(_entities, entry.runtime_data)
     )
 
 

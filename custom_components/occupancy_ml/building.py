@@ -14,7 +14,7 @@ from homeassistant.helpers.debounce import Debouncer
 from homeassistant.helpers.event import async_track_time_interval
 from homeassistant.util import dt as dt_util
 
-from .const import BUILDING_ID, CONF_PEOPLE, CONF_PETS, DOMAIN, LOGGER, SUBENTRY_ZONE
+from .const import CONF_PEOPLE, CONF_PETS, DOMAIN, LOGGER, SUBENTRY_ZONE
 from .control.building import CONTROL_FILE, BuildingControl
 from .coordinator import ZoneCoordinator, zone_file_name
 from .core.config import DWELLINGS
@@ -23,6 +23,12 @@ from .core.quantities import Quantity
 from .core.zone import Zone
 from .listeners import Listeners
 from .notices import SourceNotices
+from .peripherals.zones import (
+    async_forget_other_zones,
+    async_peripheral_sensors,
+    async_track_peripherals,
+    building_entry,
+)
 from .references import async_resolve
 from .settings import ZoneSettings
 from .sources.states import read_state
@@ -75,6 +81,7 @@ class Building:
         """Start every zone and the clock."""
         hass, entry = self.hass, self.entry
         await self._file.async_restore(self._restore)
+        entry.async_on_unload(async_track_peripherals(hass, self.async_sync_zones))
         async with self._lock:
             try:
                 await self._async_match_zones()
@@ -133,8 +140,12 @@ class Building:
             self._file.async_save_later()
 
     async def _async_match_zones(self) -> None:
+        async_forget_other_zones(self.hass, self.entry.subentries)
+        gained = async_peripheral_sensors(self.hass)
         wanted = {
-            zone_id: ZoneSettings.from_subentry(subentry, self.entry.options)
+            zone_id: ZoneSettings.from_subentry(
+                subentry, self.entry.options, gained.get(zone_id, ())
+            )
             for zone_id, subentry in self.entry.subentries.items()
             if subentry.subentry_type == SUBENTRY_ZONE
         }
@@ -231,13 +242,14 @@ class Building:
 @callback
 def async_get_building(hass: HomeAssistant) -> Building | None:
     """Return the building, if it is running."""
-    entry = hass.config_entries.async_entry_for_domain_unique_id(DOMAIN, BUILDING_ID)
+    entry = building_entry(hass)
     if entry is None or entry.state is not ConfigEntryState.LOADED:
         return None
     return cast("Building", entry.runtime_data)
 
 
 async def async_remove_building(hass: HomeAssistant, entry: BuildingEntry) -> None:
-    """Delete all that a building has saved."""
+    """Delete all that a building has saved, and take its zones from the peripherals."""
+    async_forget_other_zones(hass, ())
     for name in (BUILDING_FILE, CONTROL_FILE, *map(zone_file_name, entry.subentries)):
         await async_remove_state(hass, name)

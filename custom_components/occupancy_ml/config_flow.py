@@ -1,30 +1,41 @@
-"""Setting up the building. Its zones and options have their own flows."""
+"""Setting up the building, and then its peripherals. Zones and options have their own flows."""
 
 from typing import Any
 
 from homeassistant.config_entries import (
     SOURCE_USER,
     ConfigEntry,
-    ConfigFlow,
     ConfigFlowResult,
     ConfigSubentryFlow,
     FlowType,
     OptionsFlow,
     SubentryFlowContext,
 )
+from homeassistant.const import CONF_TYPE
 from homeassistant.core import callback
 
-from .const import BUILDING_ID, DOMAIN, SUBENTRY_BACNET, SUBENTRY_ZONE
+from .const import BUILDING_ID, DOMAIN, SUBENTRY_BACNET, SUBENTRY_ZONE, TYPE_SLEEPIR, TYPE_THERMAL
 from .flows.bacnet import BacnetFlow
 from .flows.building import BuildingOptionsFlow, building_options, building_schema
+from .flows.sleepir import SleepirOptionsFlow, SleepirSteps
+from .flows.thermal import ThermalOptionsFlow, ThermalSteps
 from .flows.zone import ZoneFlow
+from .peripherals.zones import building_entry
+
+OPTIONS_FLOWS: dict[str | None, type[OptionsFlow]] = {
+    None: BuildingOptionsFlow,
+    TYPE_SLEEPIR: SleepirOptionsFlow,
+    TYPE_THERMAL: ThermalOptionsFlow,
+}
 
 
-class OccupancyConfigFlow(ConfigFlow, domain=DOMAIN):
-    """Creates the one building entry."""
+class OccupancyConfigFlow(SleepirSteps, ThermalSteps, domain=DOMAIN):
+    """Creates the one building entry, and an entry for each node or thermal sensor."""
 
     async def async_step_user(self, user_input: dict[str, Any] | None = None) -> ConfigFlowResult:
-        """Ask what the zones share."""
+        """Ask what the zones share or, once there is a building, what to add to it."""
+        if user_input is None and building_entry(self.hass):
+            return await self.async_step_add()
         await self.async_set_unique_id(BUILDING_ID)
         self._abort_if_unique_id_configured()
         if user_input is None:
@@ -35,8 +46,14 @@ class OccupancyConfigFlow(ConfigFlow, domain=DOMAIN):
             options=building_options(self.hass, user_input),
         )
 
+    async def async_step_add(self, user_input: dict[str, Any] | None = None) -> ConfigFlowResult:
+        """Offer the peripherals."""
+        return self.async_show_menu(step_id="add", menu_options=[TYPE_SLEEPIR, TYPE_THERMAL])
+
     async def async_on_create_entry(self, result: ConfigFlowResult) -> ConfigFlowResult:
         """Go straight on to the first zone."""
+        if CONF_TYPE in result["data"]:
+            return result
         zone_flow = await self.hass.config_entries.subentries.async_init(
             (result["result"].entry_id, SUBENTRY_ZONE),
             context=SubentryFlowContext(source=SOURCE_USER),
@@ -47,8 +64,8 @@ class OccupancyConfigFlow(ConfigFlow, domain=DOMAIN):
     @staticmethod
     @callback
     def async_get_options_flow(config_entry: ConfigEntry) -> OptionsFlow:
-        """Return the flow that changes what the zones share."""
-        return BuildingOptionsFlow()
+        """Return the flow that changes a peripheral, or what the zones share."""
+        return OPTIONS_FLOWS[config_entry.data.get(CONF_TYPE)]()
 
     @classmethod
     @callback
@@ -56,4 +73,6 @@ class OccupancyConfigFlow(ConfigFlow, domain=DOMAIN):
         cls, config_entry: ConfigEntry
     ) -> dict[str, type[ConfigSubentryFlow]]:
         """Return the flows that add and change zones, and BACnet."""
+        if config_entry.unique_id != BUILDING_ID:
+            return {}
         return {SUBENTRY_ZONE: ZoneFlow, SUBENTRY_BACNET: BacnetFlow}

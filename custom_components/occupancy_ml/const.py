@@ -9,6 +9,10 @@ LOGGER: Final = logging.getLogger(__package__)
 BUILDING_ID: Final = "building"
 """The unique id of the building's config entry."""
 
+# What any other config entry stands for, under CONF_TYPE in its data
+TYPE_SLEEPIR: Final = "sleepir"
+TYPE_THERMAL: Final = "thermal"
+
 SUBENTRY_BACNET: Final = "bacnet"
 SUBENTRY_ZONE: Final = "zone"
 
@@ -17,6 +21,14 @@ CONF_CLOSURES: Final = "closures"
 CONF_OUTDOOR_TEMPERATURE: Final = "outdoor_temperature"
 CONF_PEOPLE: Final = "people"
 CONF_PETS: Final = "pets"
+
+# A peripheral. Its zones are by id, each with its regions if it is a thermal sensor.
+CONF_CAMERA: Final = "camera"
+CONF_DETECTOR: Final = "detector"
+CONF_KEY: Final = "key"
+CONF_MODEL: Final = "model"
+CONF_REGIONS: Final = "regions"
+CONF_ZONES: Final = "zones"
 
 # A zone
 CONF_AREA_ID: Final = "area_id"

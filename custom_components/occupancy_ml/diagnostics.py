@@ -1,23 +1,27 @@
-"""Diagnostics that are safe to post: no names, topics, readings or times of use."""
+"""Diagnostics that are safe to post: no names, topics, keys, frames, readings or times of use."""
 
 from typing import Any
 
 from homeassistant.components.diagnostics import async_redact_data
+from homeassistant.config_entries import ConfigEntry
 from homeassistant.const import CONF_ENTITY_ID, CONF_ID
 from homeassistant.core import HomeAssistant
 
 from .bacnet.hub import BACNET, Bacnet
-from .building import BuildingEntry
-from .const import CONF_AREA_ID, CONF_TOPIC, HOURS_KEYS
+from .building import Building
+from .const import CONF_AREA_ID, CONF_TOPIC, CONF_ZONES, HOURS_KEYS
 from .coordinator import ZoneCoordinator
+from .peripherals.base import Peripheral
 
 TO_REDACT = {CONF_AREA_ID, CONF_ENTITY_ID, CONF_ID, CONF_TOPIC, *HOURS_KEYS}
 
 
 async def async_get_config_entry_diagnostics(
-    hass: HomeAssistant, entry: BuildingEntry
+    hass: HomeAssistant, entry: ConfigEntry[Building | Peripheral]
 ) -> dict[str, Any]:
     """Return the settings, and the health of each source."""
+    if isinstance(entry.runtime_data, Peripheral):
+        return {"zones": list(entry.options[CONF_ZONES].values()), **entry.runtime_data.health()}
     return {
         "options": async_redact_data(entry.options, TO_REDACT),
         "bacnet": _bacnet(hass.data[BACNET]),

@@ -15,6 +15,10 @@ from homeassistant.util import slugify
 
 from .building import Building
 from .owners import Owner
+from .peripherals.base import Peripheral
+
+type Runtime = Building | Peripheral
+"""What a config entry runs."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +27,7 @@ class Description[SubjectT](EntityDescription):
 
     value_fn: Callable[[SubjectT], Any] = lambda _: None
     attributes_fn: Callable[[SubjectT], Mapping[str, Any] | None] = lambda _: None
+    available_fn: Callable[[SubjectT], bool] = lambda _: True
     exists_fn: Callable[[SubjectT], bool] = lambda _: True
     id_suffix: str | None = None
     """What its entity id ends with, if not the key."""
@@ -61,9 +66,10 @@ class OccupancyEntity[SubjectT](Entity):
     def _read(self) -> bool:
         subject, description = self.owner.subject(), self._description
         value, attributes = description.value_fn(subject), description.attributes_fn(subject)
-        if value == self._value and attributes == self._attributes:
+        available = description.available_fn(subject)
+        if value == self._value and attributes == self._attributes and available == self.available:
             return False
-        self._value, self._attributes = value, attributes
+        self._value, self._attributes, self._attr_available = value, attributes, available
         return True
 
     @callback
@@ -88,19 +94,19 @@ def rows[SubjectT, DescriptionT: Description[Any]](
 
 @callback
 def async_keep_entities(
-    building: Building,
+    runtime: Runtime,
     async_add_entities: AddConfigEntryEntitiesCallback,
     wanted: Callable[[], Iterable[OccupancyEntity[Any]]],
 ) -> None:
     """Keep a platform's entities in step with the zones and floors, with no reload."""
-    domain, entry = async_get_current_platform().domain, building.entry
+    domain, entry = async_get_current_platform().domain, runtime.entry
     added: set[str | None] = set()
 
     @callback
     def sync() -> None:
         nonlocal added
         entities = {entity.unique_id: entity for entity in wanted()}
-        registry = er.async_get(building.hass)
+        registry = er.async_get(runtime.hass)
         for stale in er.async_entries_for_config_entry(registry, entry.entry_id):
             if stale.domain == domain and stale.unique_id not in entities:
                 registry.async_remove(stale.entity_id)
@@ -115,4 +121,4 @@ def async_keep_entities(
             async_add_entities(group, config_subentry_id=subentry_id)
 
     sync()
-    entry.async_on_unload(building.layout_listeners.async_add(sync))
+    entry.async_on_unload(runtime.layout_listeners.async_add(sync))

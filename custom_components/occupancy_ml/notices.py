@@ -15,9 +15,14 @@ MOST_LINES = 30
 _MARKDOWN = str.maketrans({mark: f"\\{mark}" for mark in "\\`*_[]<>#!|&~"})
 
 
+def plain_text(text: str) -> str:
+    """Return text that stays as it is in Markdown."""
+    return text.translate(_MARKDOWN)
+
+
 def bullet_list(lines: Iterable[str]) -> str:
     """Return lines as a Markdown list in which they stay plain text."""
-    return "\n".join(f"- {line.translate(_MARKDOWN)}" for line in lines)
+    return "\n".join(f"- {plain_text(line)}" for line in lines)
 
 
 class ListNotice:

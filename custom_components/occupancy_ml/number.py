@@ -1,7 +1,8 @@
-"""The comfort temperatures, and the dial from comfort to savings."""
+"""The comfort temperatures, the dial from comfort to savings, and a node's shutter."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from homeassistant.components.number import (
@@ -10,16 +11,19 @@ from homeassistant.components.number import (
     NumberEntityDescription,
     NumberMode,
 )
-from homeassistant.const import PERCENTAGE, EntityCategory, UnitOfTemperature
+from homeassistant.config_entries import ConfigEntry
+from homeassistant.const import PERCENTAGE, EntityCategory, UnitOfTemperature, UnitOfTime
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
-from .building import BuildingEntry
+from .building import Building
 from .control.building import BuildingControl
 from .control.zone import ZoneControl
 from .core.control import Setpoints
-from .entity import Description, OccupancyEntity, async_keep_entities, rows
-from .owners import building_control_owner, control_owners
+from .core.sleepir.shutter import CYCLE_LIMITS_S, DUTY_LIMITS_PCT, ON_LIMITS_MS
+from .entity import Description, OccupancyEntity, Runtime, async_keep_entities, rows
+from .owners import building_control_owner, control_owners, peripheral_owner
+from .peripherals.sleepir.device import SleepirNode
 
 PARALLEL_UPDATES = 0
 
@@ -67,18 +71,50 @@ SAVINGS: NumberDescription[BuildingControl] = NumberDescription(
 )
 
 
-async def async_setup_entry(
-    hass: HomeAssistant, entry: BuildingEntry, async_add_entities: AddConfigEntryEntitiesCallback
-) -> None:
-    """Set up the numbers."""
-    building = entry.runtime_data
-    async_keep_entities(
-        building,
-        async_add_entities,
-        lambda: [
+def _shutter_number(
+    key: str, setting: str, limits: tuple[int, int], unit: str, step: int = 1
+) -> NumberDescription[SleepirNode]:
+    return NumberDescription(
+        key=key,
+        native_min_value=limits[0],
+        native_max_value=limits[1],
+        native_step=step,
+        native_unit_of_measurement=unit,
+        mode=NumberMode.BOX,
+        entity_category=EntityCategory.CONFIG,
+        value_fn=lambda node: node.shutter and getattr(node.shutter, setting),
+        set_fn=lambda node, value: node.async_change_shutter(**{setting: round(value)}),
+        available_fn=SleepirNode.is_reporting,
+        exists_fn=lambda node: node.has_key,
+    )
+
+
+NODE_NUMBERS = (
+    _shutter_number("shutter_cycle", "cycle_s", CYCLE_LIMITS_S, UnitOfTime.SECONDS),
+    _shutter_number("shutter_on_time", "on_ms", ON_LIMITS_MS, UnitOfTime.MILLISECONDS, 50),
+    _shutter_number("shutter_duty", "duty_pct", DUTY_LIMITS_PCT, PERCENTAGE),
+)
+
+
+def _entities(runtime: Runtime) -> list[OccupancyEntity[Any]]:
+    if isinstance(building := runtime, Building):
+        return [
             *rows(Number, control_owners(building), ZONE_NUMBERS),
             Number(building_control_owner(building), SAVINGS),
-        ],
+        ]
+    if isinstance(runtime, SleepirNode):
+        return rows(Number, [peripheral_owner(runtime)], NODE_NUMBERS)
+    return []
+
+
+async def async_setup_entry(
+    hass: HomeAssistant,
+    entry: ConfigEntry[Runtime],
+    async_add_entities: AddConfigEntryEntitiesCallback,
+) -> None:
+    """Set up the numbers."""
+    async_keep_entities(
+        entry.runtime_data, async_add_entities, partial(_entities, entry.runtime_data)
     )
 
 

@@ -1,4 +1,4 @@
-"""What entities belong to: a zone, a floor or the building."""
+"""What entities belong to: a zone, a floor, the building or a peripheral."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -16,12 +16,13 @@ from .control.zone import ZoneControl
 from .coordinator import ZoneCoordinator
 from .core.air.forecast import Forecaster
 from .listeners import Listeners
+from .peripherals.base import Peripheral
 from .totals import Total
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Owner[SubjectT]:
-    """The zone, floor or building that an entity belongs to."""
+    """The zone, floor, building or peripheral that an entity belongs to."""
 
     id: str
     name: str
@@ -102,6 +103,17 @@ def bacnet_owners(building: Building) -> list[Owner[Bacnet]]:
             subentry_id=settings.subentry_id,
         )
     ]
+
+
+def peripheral_owner[PeripheralT: Peripheral](peripheral: PeripheralT) -> Owner[PeripheralT]:
+    """Return the owner of a node's or a thermal sensor's entities."""
+    return Owner(
+        id=peripheral.entry.entry_id,
+        name=peripheral.entry.title,
+        device=peripheral.device_info,
+        listeners=peripheral.listeners,
+        subject=lambda: peripheral,
+    )
 
 
 def building_owner(building: Building) -> Owner[Building]:

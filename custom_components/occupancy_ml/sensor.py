@@ -1,34 +1,40 @@
 """The sensor platform. Its rows are in sensors/."""
 
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 from homeassistant.components.sensor import (
     SensorEntity,
     SensorStateClass,
 )
+from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from homeassistant.helpers.typing import StateType
 
-from .building import BuildingEntry
+from .building import Building
 from .core.quantities import Quantity
-from .entity import OccupancyEntity, async_keep_entities, rows
+from .entity import OccupancyEntity, Runtime, async_keep_entities, rows
 from .owners import (
     bacnet_owners,
     building_owner,
     control_owners,
     forecast_owners,
     link_owners,
+    peripheral_owner,
     total_owners,
     zone_owners,
 )
+from .peripherals.sleepir.device import SleepirNode
+from .peripherals.thermal.device import ThermalSensor
 from .readings import Reading, reading_rows
 from .sensors.bacnet import BACNET_SENSORS, LINK_SENSORS
 from .sensors.control import CONTROL_SENSORS
 from .sensors.description import SensorDescription
 from .sensors.forecast import FORECAST_SENSORS
 from .sensors.occupancy import BUILDING_SENSORS, TOTAL_SENSORS, ZONE_SENSORS
+from .sensors.peripherals import NODE_SENSORS, thermal_sensors
 from .sources.roles import MEASURES
 
 PARALLEL_UPDATES = 0
@@ -47,15 +53,9 @@ def _describe_reading(quantity: Quantity, key: str) -> SensorDescription[Reading
     )
 
 
-async def async_setup_entry(
-    hass: HomeAssistant, entry: BuildingEntry, async_add_entities: AddConfigEntryEntitiesCallback
-) -> None:
-    """Set up the sensors."""
-    building = entry.runtime_data
-    async_keep_entities(
-        building,
-        async_add_entities,
-        lambda: [
+def _entities(runtime: Runtime) -> list[OccupancyEntity[Any]]:
+    if isinstance(building := runtime, Building):
+        return [
             *rows(Sensor, zone_owners(building), ZONE_SENSORS),
             *rows(Sensor, forecast_owners(building), FORECAST_SENSORS),
             *rows(Sensor, control_owners(building), CONTROL_SENSORS),
@@ -64,7 +64,22 @@ async def async_setup_entry(
             *rows(Sensor, total_owners(building), TOTAL_SENSORS),
             *rows(Sensor, [building_owner(building)], BUILDING_SENSORS),
             *reading_rows(Sensor, building, _describe_reading),
-        ],
+        ]
+    if isinstance(runtime, SleepirNode):
+        return rows(Sensor, [peripheral_owner(runtime)], NODE_SENSORS)
+    if isinstance(runtime, ThermalSensor):
+        return rows(Sensor, [peripheral_owner(runtime)], thermal_sensors(runtime))
+    return []
+
+
+async def async_setup_entry(
+    hass: HomeAssistant,
+    entry: ConfigEntry[Runtime],
+    async_add_entities: AddConfigEntryEntitiesCallback,
+) -> None:
+    """Set up the sensors."""
+    async_keep_entities(
+        entry.runtime_data, async_add_entities, partial(_entities, entry.runtime_data)
     )
 
 

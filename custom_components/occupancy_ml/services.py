@@ -1,4 +1,4 @@
-"""Actions. A zone is named by its device."""
+"""Actions. A zone or a thermal sensor is named by its device."""
 
 from datetime import timedelta
 
@@ -27,6 +27,9 @@ from .coordinator import ZoneCoordinator
 from .core.air.forecast import HORIZONS_MIN
 from .core.control import Mode
 from .core.observations import Correction, Period
+from .core.thermal.classifier import MAX_COUNT
+from .peripherals.thermal.clip import async_record
+from .peripherals.thermal.device import ThermalSensor
 
 ATTR_COUNT = "count"
 ATTR_DURATION = "duration"
@@ -56,6 +59,14 @@ HOLD_SCHEMA = ZONE_SCHEMA.extend(
         probatio.Optional(ATTR_DURATION): _DURATION,
     }
 )
+CLIP_SCHEMA = ZONE_SCHEMA.extend(
+    {
+        probatio.Required(ATTR_COUNT): probatio.All(cv.positive_int, probatio.Range(max=MAX_COUNT)),
+        probatio.Optional(ATTR_DURATION, default=timedelta(minutes=1)): probatio.All(
+            cv.time_period, probatio.Range(min=timedelta(seconds=1), max=timedelta(minutes=10))
+        ),
+    }
+)
 HOLIDAY_SCHEMA = probatio.Schema({probatio.Optional(ATTR_END): cv.datetime})
 
 
@@ -72,6 +83,9 @@ def async_setup_services(hass: HomeAssistant) -> None:
     register(DOMAIN, "holiday", _async_holiday, HOLIDAY_SCHEMA)
     async_register_admin_service(hass, DOMAIN, "reset_learning", _async_reset, ZONE_SCHEMA)
     async_register_admin_service(hass, DOMAIN, "delete_data", _async_delete_data, ZONE_SCHEMA)
+    async_register_admin_service(
+        hass, DOMAIN, "record_clip", _async_record_clip, CLIP_SCHEMA, SupportsResponse.OPTIONAL
+    )
 
 
 def _invalid(key: str) -> ServiceValidationError:
@@ -162,6 +176,15 @@ async def _async_holiday(call: ServiceCall) -> None:
     if (building := async_get_building(call.hass)) is None:
         raise _invalid("no_building")
     await building.control.async_set_holiday(True, None if end is None else end.timestamp())
+
+
+async def _async_record_clip(call: ServiceCall) -> ServiceResponse:
+    _, entry = async_get_device_and_config_entry(call.hass, DOMAIN, call.data[ATTR_DEVICE_ID])
+    if not isinstance(sensor := entry.runtime_data, ThermalSensor):
+        raise _invalid("not_a_thermal_sensor")
+    duration_s = call.data[ATTR_DURATION].total_seconds()
+    path, frames = await async_record(sensor, call.data[ATTR_COUNT], duration_s)
+    return {"path": str(path), "frames": frames}
 
 
 async def _async_reset(call: ServiceCall) -> None:

@@ -51,3 +51,20 @@ reset_learning:
 delete_data:
   fields:
     device_id: *zone
+record_clip:
+  fields:
+    device_id:
+      required: true
+      selector:
+        device:
+          filter:
+            integration: occupancy_ml
+            model: Thermal sensor
+    count:
+      required: true
+      selector:
+        number:
+          min: 0
+          max: 100
+          mode: box
+    duration: *duration

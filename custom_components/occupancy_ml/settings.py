@@ -1,7 +1,7 @@
 """A zone's stored configuration, as typed values."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import time
 from typing import Any, Self
@@ -96,11 +96,14 @@ class ZoneSettings:
     quiet_hours: WeeklyHours | None
 
     @classmethod
-    def from_subentry(cls, subentry: ConfigSubentry, building: Mapping[str, Any]) -> Self:
-        """Read a zone's subentry, with what it shares from the building's options."""
+    def from_subentry(
+        cls, subentry: ConfigSubentry, building: Mapping[str, Any], gained: Iterable[Any]
+    ) -> Self:
+        """Read a zone's subentry, the building's options, and the sensors of its peripherals."""
         data = subentry.data
         tuning, control = data[CONF_TUNING], data[CONF_CONTROL]
-        entities = tuple(_entity_bindings(data[CONF_SENSORS], building))
+        sensors = {(s["id"], s[CONF_ROLE]): s for s in (*gained, *data[CONF_SENSORS])}
+        entities = tuple(_entity_bindings(sensors.values(), building))
         mqtt = tuple(_mqtt_bindings(data[CONF_MQTT]))
         hold_min, capacity = tuning.get(CONF_IN_USE_HOLD_MIN), tuning.get(CONF_CAPACITY)
         return cls(
@@ -152,7 +155,9 @@ def _weekly_hours(
     )
 
 
-def _entity_bindings(sensors: list[Any], building: Mapping[str, Any]) -> Iterator[EntityBinding]:
+def _entity_bindings(
+    sensors: Iterable[Any], building: Mapping[str, Any]
+) -> Iterator[EntityBinding]:
     roles = [(Quantity(sensor[CONF_ROLE]), sensor) for sensor in sensors]
     outdoors = building.get(CONF_OUTDOOR_TEMPERATURE)
     if outdoors and all(role is not Quantity.OUTDOOR_TEMPERATURE for role, _ in roles):

@@ -2,18 +2,22 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from homeassistant.components.switch import SwitchEntity, SwitchEntityDescription
+from homeassistant.config_entries import ConfigEntry
+from homeassistant.const import EntityCategory
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from homeassistant.util import dt as dt_util
 
-from .building import Building, BuildingEntry
+from .building import Building
 from .control.building import BuildingControl
 from .control.zone import ZoneControl
-from .entity import Description, OccupancyEntity, async_keep_entities, rows
-from .owners import building_control_owner, building_owner, control_owners
+from .entity import Description, OccupancyEntity, Runtime, async_keep_entities, rows
+from .owners import building_control_owner, building_owner, control_owners, peripheral_owner
+from .peripherals.sleepir.device import SleepirNode
 
 PARALLEL_UPDATES = 0
 
@@ -53,6 +57,16 @@ HOLIDAY: SwitchDescription[BuildingControl] = SwitchDescription(
     },
     set_fn=BuildingControl.async_set_holiday,
 )
+NODE_SWITCHES: tuple[SwitchDescription[SleepirNode], ...] = (
+    SwitchDescription(
+        key="shutter",
+        entity_category=EntityCategory.CONFIG,
+        value_fn=lambda node: node.shutter and node.shutter.enabled,
+        set_fn=lambda node, enabled: node.async_change_shutter(enabled=enabled),
+        available_fn=SleepirNode.is_reporting,
+        exists_fn=lambda node: node.has_key,
+    ),
+)
 BUILDING_SWITCHES: tuple[SwitchDescription[Building], ...] = (
     SwitchDescription(
         key="guests",
@@ -63,19 +77,26 @@ BUILDING_SWITCHES: tuple[SwitchDescription[Building], ...] = (
 )
 
 
-async def async_setup_entry(
-    hass: HomeAssistant, entry: BuildingEntry, async_add_entities: AddConfigEntryEntitiesCallback
-) -> None:
-    """Set up the switches."""
-    building = entry.runtime_data
-    async_keep_entities(
-        building,
-        async_add_entities,
-        lambda: [
+def _entities(runtime: Runtime) -> list[OccupancyEntity[Any]]:
+    if isinstance(building := runtime, Building):
+        return [
             *rows(Switch, control_owners(building), ZONE_SWITCHES),
             *rows(Switch, [building_owner(building)], BUILDING_SWITCHES),
             Switch(building_control_owner(building), HOLIDAY),
-        ],
+        ]
+    if isinstance(runtime, SleepirNode):
+        return rows(Switch, [peripheral_owner(runtime)], NODE_SWITCHES)
+    return []
+
+
+async def async_setup_entry(
+    hass: HomeAssistant,
+    entry: ConfigEntry[Runtime],
+    async_add_entities: AddConfigEntryEntitiesCallback,
+) -> None:
+    """Set up the switches."""
+    async_keep_entities(
+        entry.runtime_data, async_add_entities, partial(_entities, entry.runtime_data)
     )
 
 

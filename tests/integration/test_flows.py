@@ -86,7 +86,7 @@ async def test_the_one_building_leads_straight_to_a_zone_and_its_options_change(
     step = await flows.async_configure(step["flow_id"], answers)
     assert rig.hass.config_entries.subentries.async_get(step["next_flow"][1])["step_id"] == "area"
     again = await flows.async_init(DOMAIN, context={"source": "user"})
-    assert again["reason"] == "already_configured"
+    assert again["menu_options"] == ["sleepir", "thermal"]
 
     options = rig.hass.config_entries.options
     form = await options.async_init(step["result"].entry_id)

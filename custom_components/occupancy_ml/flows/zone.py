@@ -18,6 +18,7 @@ from homeassistant.helpers.selector import AreaSelector, BooleanSelector, Select
 
 from ..const import CONF_AREA_ID, CONF_KIND, CONF_MQTT, CONF_TOPIC, SUBENTRY_ZONE
 from ..core.config import ZoneKind
+from ..peripherals.zones import async_peripheral_sensors
 from . import InvalidInputError
 from .mqtt_survey import MqttSurvey
 from .proposals import async_propose_zone, senses_people
@@ -183,12 +184,13 @@ class ZoneFlow(ConfigSubentryFlow):
         )
 
     def _finish(self, data: dict[str, Any]) -> SubentryFlowResult:
-        require_sources(data)
         title = self._answers[CONF_NAME].strip()
         if self.source == SOURCE_RECONFIGURE:
-            return self.async_update_and_abort(
-                self._get_entry(), self._get_reconfigure_subentry(), title=title, data=data
-            )
+            zone = self._get_reconfigure_subentry()
+            gained = async_peripheral_sensors(self.hass).get(zone.subentry_id, ())
+            require_sources(data, len(gained))
+            return self.async_update_and_abort(self._get_entry(), zone, title=title, data=data)
+        require_sources(data, 0)
         return self.async_create_entry(title=title, data=data)
 
     def _proposed_areas(self) -> dict[str, dict[str, Any]]:

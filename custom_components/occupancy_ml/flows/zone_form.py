@@ -41,10 +41,10 @@ from ..const import (
     CONF_USUAL_END,
     CONF_USUAL_START,
     CONF_VOLUME_M3,
-    DOMAIN,
 )
 from ..core.config import ZoneKind
 from ..core.quantities import Quantity
+from ..peripherals.zones import building_entry
 from ..references import async_reference, async_resolve
 from ..sources.states import unit_fits, unit_of
 from . import InvalidInputError
@@ -173,9 +173,9 @@ def to_data(
     return data
 
 
-def require_sources(data: Mapping[str, Any]) -> None:
-    """Refuse a zone with no source, or with more than any real one has."""
-    count = len(data[CONF_SENSORS]) + len(data[CONF_MQTT])
+def require_sources(data: Mapping[str, Any], gained: int) -> None:
+    """Refuse a zone with no source, even `gained` from peripherals, or with too many."""
+    count = gained + len(data[CONF_SENSORS]) + len(data[CONF_MQTT])
     if count == 0:
         raise InvalidInputError("no_sensors")
     if count > MOST_SOURCES:
@@ -187,7 +187,8 @@ def _sensor(hass: HomeAssistant, row: Mapping[str, Any]) -> dict[str, Any]:
     entry = er.async_get(hass).async_get(entity_id)
     if (
         entry
-        and entry.platform == DOMAIN
+        and (building := building_entry(hass))
+        and entry.config_entry_id == building.entry_id
         and not (entry.translation_key or "").startswith("reading")
     ):
         raise InvalidInputError("own_estimate", entity=entity_id)

@@ -121,5 +121,6 @@ class EntityFeed:
             for entity_id, sources in self._reader.sources.items()
             if (state := self._hass.states.get(entity_id)) and state.state != STATE_UNAVAILABLE
             for source in sources
-            if source.quantity.is_binary
+            # A thermal sensor has no count while its room is too warm.
+            if source.quantity.is_binary or source.quantity is Quantity.PEOPLE_COUNT
         }

@@ -1,0 +1,115 @@
+"""What the dialogs of nodes and thermal sensors share."""
+
+from collections.abc import Callable, Mapping
+from types import MappingProxyType
+from typing import Any
+
+import probatio
+from homeassistant.config_entries import (
+    ConfigEntryBaseFlow,
+    ConfigEntryState,
+    ConfigFlowResult,
+    ConfigSubentry,
+    OptionsFlow,
+)
+from homeassistant.core import HomeAssistant, callback
+from homeassistant.helpers import area_registry as ar
+from homeassistant.helpers.selector import (
+    FileSelector,
+    SelectSelector,
+    SelectSelectorMode,
+)
+
+from ..const import (
+    CONF_AREA_ID,
+    CONF_KIND,
+    CONF_MODEL,
+    SUBENTRY_ZONE,
+)
+from ..core.errors import OccupancyError
+from ..peripherals.models import async_keep_upload, async_remove_model
+from ..peripherals.zones import building_entry, zone_names
+from . import InvalidInputError
+from .proposals import propose_kind
+from .zone_form import to_data
+
+CONF_FILE = "file"
+CONF_ZONE = "zone"
+
+MODEL_FILE = FileSelector({"accept": ".model"})
+
+type Answers = dict[str, Any] | None
+
+
+def zone_field(hass: HomeAssistant) -> dict[Any, Any]:
+    """Return the field that picks a zone or names a new one. With no building there is none."""
+    if building_entry(hass) is None:
+        return {}
+    # A list that takes typed values shows a choice by its value, so that must be the name.
+    options = list(zone_names(hass).values())
+    return {
+        probatio.Optional(CONF_ZONE): SelectSelector(
+            {
+                "options": options,
+                "custom_value": True,
+                "sort": True,
+                "mode": SelectSelectorMode.DROPDOWN,
+            }
+        )
+    }
+
+
+@callback
+def async_zone_id(hass: HomeAssistant, answer: str) -> str | None:
+    """Return the id of the zone of that name, and add the zone if it is new."""
+    building, names, name = building_entry(hass), zone_names(hass), answer.strip()
+    if building is None or not name:
+        return None
+    for zone_id, title in names.items():
+        if name.casefold() == title.casefold():
+            return zone_id
+    area = ar.async_get(hass).async_get_area_by_name(name)
+    stored = {CONF_AREA_ID: area.id} if area else {}
+    data = to_data(hass, {CONF_KIND: propose_kind(name).value}, stored)
+    zone = ConfigSubentry(
+        data=MappingProxyType(data), subentry_type=SUBENTRY_ZONE, title=name, unique_id=None
+    )
+    hass.config_entries.async_add_subentry(building, zone)
+    return zone.subentry_id
+
+
+def show_form(
+    flow: ConfigEntryBaseFlow,
+    step_id: str,
+    fields: dict[Any, Any],
+    answers: Mapping[str, Any] | None,
+    error: InvalidInputError | None,
+    **placeholders: str,
+) -> ConfigFlowResult:
+    """Show a form with its answers so far, and with what was wrong with them."""
+    return flow.async_show_form(
+        step_id=step_id,
+        data_schema=flow.add_suggested_values_to_schema(probatio.Schema(fields), answers),
+        errors={"base": error.key} if error else None,
+        description_placeholders=placeholders | (error.placeholders if error else {}),
+    )
+
+
+class PeripheralOptionsFlow(OptionsFlow):
+    """Changes a peripheral's options, among them its uploaded model."""
+
+    async def _async_keep_upload(self, file_id: str, check: Callable[[bytes], object]) -> str:
+        try:
+            return await async_keep_upload(self.hass, self.config_entry, file_id, check)
+        except OccupancyError as error:
+            raise InvalidInputError("bad_model", cause=str(error)) from error
+
+    async def _async_store(self, options: dict[str, Any]) -> ConfigFlowResult:
+        entry = self.config_entry
+        if CONF_MODEL not in options:
+            await async_remove_model(self.hass, entry)
+        # One that failed to start, as for want of its model, has no listener to reload it.
+        if entry.state is ConfigEntryState.SETUP_ERROR:
+            self.hass.config_entries.async_update_entry(entry, options=options)
+            self.hass.config_entries.async_schedule_reload(entry.entry_id)
+        return self.async_create_entry(data=options)

@@ -1,0 +1,87 @@
+"""What nodes and thermal sensors share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from contextlib import ExitStack
+from typing import Any, ClassVar
+
+from homeassistant.config_entries import ConfigEntry
+from homeassistant.const import EVENT_HOMEASSISTANT_STOP, Platform
+from homeassistant.core import Event, HomeAssistant
+from homeassistant.helpers.device_registry import DeviceInfo
+
+from ..const import CONF_ZONES
+from ..listeners import Listeners
+from ..storage import StateFile, StoredState, async_remove_state
+from .models import async_remove_model
+
+
+class Peripheral(ABC):
+    """The runtime data of a node's or a thermal sensor's config entry."""
+
+    PLATFORMS: ClassVar[tuple[Platform, ...]]
+
+    def __init__(self, hass: HomeAssistant, entry: ConfigEntry) -> None:
+        self.hass, self.entry = hass, entry
+        self.listeners = Listeners()
+        """Told when a value may have changed."""
+        self.layout_listeners = Listeners()
+        """Told when it feeds other zones."""
+        self._started_with = _apart_from_zones(entry)
+        self._file = StateFile(hass, _file_name(entry), self._snapshot)
+        self._cleanup = ExitStack()
+
+    @property
+    @abstractmethod
+    def device_info(self) -> DeviceInfo:
+        """Its device."""
+
+    @abstractmethod
+    def health(self) -> dict[str, Any]:
+        """Return diagnostics that hold no key, address, topic, frame or reading."""
+
+    async def async_start(self) -> None:
+        """Take up what was learned, and start listening."""
+        await self._async_listen()
+        self.entry.async_on_unload(self.entry.add_update_listener(self._async_entry_updated))
+        self.entry.async_on_unload(
+            self.hass.bus.async_listen(EVENT_HOMEASSISTANT_STOP, self.async_stop)
+        )
+
+    async def async_stop(self, _event: Event | None = None) -> None:
+        """Stop listening, and save."""
+        self._cleanup.close()
+        await self._async_save_finally()
+
+    async def _async_entry_updated(self, hass: HomeAssistant, entry: ConfigEntry) -> None:
+        # A reload would interrupt every zone that it feeds for a change to one.
+        if _apart_from_zones(entry) == self._started_with:
+            self.layout_listeners.async_notify()
+        else:
+            hass.config_entries.async_schedule_reload(entry.entry_id)
+
+    @abstractmethod
+    async def _async_listen(self) -> None:
+        """Restore the file, and start all that `_cleanup` is to stop."""
+
+    @abstractmethod
+    async def _async_save_finally(self) -> None:
+        """Save, now that nothing more is heard."""
+
+    @abstractmethod
+    def _snapshot(self) -> StoredState:
+        """Return what the file is to hold."""
+
+
+async def async_remove_peripheral(hass: HomeAssistant, entry: ConfigEntry) -> None:
+    """Delete what it has learned, and any model that was uploaded for it."""
+    await async_remove_state(hass, _file_name(entry))
+    await async_remove_model(hass, entry)
+
+
+def _file_name(entry: ConfigEntry) -> str:
+    return f"peripheral.{entry.entry_id}"
+
+
+def _apart_from_zones(entry: ConfigEntry) -> Mapping[str, Any]:
+    return {**entry.data, **entry.options, CONF_ZONES: None}

@@ -1,0 +1,1 @@
+"""Thermal sensors, whose frames come over MQTT or from a camera entity."""

@@ -1,0 +1,73 @@
+"""A node behind an ESPHome proxy, through an unpatched Bluetooth stack."""
+
+from occupancy_ml.sleepir.shutter import Shutter
+from occupancy_ml_tools.demo.home_assistant import OPTIONS_FLOWS
+from occupancy_ml_tools.demo.processes import until
+from occupancy_ml_tools.demo.setup import add_building, proposed
+from occupancy_ml_tools.demo.sleepir import (
+    NODE,
+    NODE_KEY,
+    ROOM,
+    ROOM_KEY,
+    SHOWN,
+    add_node,
+    connect_proxy,
+)
+from occupancy_ml_tools.simulation.sleepir.proxy import SimulatedProxy
+
+PRESENCE = f"binary_sensor.{NODE_KEY}_still_presence"
+OCCUPANCY = f"binary_sensor.{ROOM_KEY}_occupancy"
+# Over an hour of the node's time, which is more than a motion timeout is ever set to.
+STILL_CYCLES = 125
+
+
+async def becomes(condition):
+    async def probe():
+        return condition()
+
+    await until(probe, 60)
+
+
+async def test_a_discovered_node_sees_a_still_person_takes_settings_and_outlasts_a_lost_link(
+    bare_home,
+):
+    home = bare_home
+    async with SimulatedProxy() as proxy:
+        node = proxy.add_node(speed=300)
+        await add_building(home)
+        await connect_proxy(home, proxy)
+        entry_id = await add_node(home, node, NODE, ROOM)
+        await home.wait_for(f"number.{NODE_KEY}_shutter_cycle", "30")
+        await node.wait_cycles(20)
+        assert all([await home.state(entity_id) for entity_id in SHOWN])
+
+        node.sit()
+        await home.wait_for(OCCUPANCY, "on")
+        await home.wait_for(f"binary_sensor.{NODE_KEY}_motion", "off")
+        since = (await home.get(f"/api/states/{PRESENCE}"))["last_changed"]
+        await node.wait_cycles(STILL_CYCLES)
+        presence = await home.get(f"/api/states/{PRESENCE}")
+        assert (presence["state"], presence["last_changed"]) == ("on", since)
+        assert await home.state(OCCUPANCY) == "on"
+        node.leave()
+        await home.wait_for(PRESENCE, "off")
+
+        await home.call("number.set_value", entity_id=f"number.{NODE_KEY}_shutter_duty", value=60)
+        assert node.firmware.shutter == Shutter(duty_pct=60)
+        assert await home.state(f"number.{NODE_KEY}_shutter_duty") == "60"
+        await node.wait_cycles(20)
+        await becomes(lambda: not proxy.connected)
+        assert await home.state(PRESENCE) == "off"
+
+        form = await home.run_flow(OPTIONS_FLOWS, entry_id)
+        await home.answer(OPTIONS_FLOWS, form, {"zone": proposed(form)["zone"], "detector": "mlp"})
+        await becomes(lambda: node.firmware.is_streaming)
+        proxy.drop_link(node)
+        assert not node.firmware.is_streaming
+        await becomes(lambda: node.firmware.is_streaming)
+        await home.call("number.set_value", entity_id=f"number.{NODE_KEY}_shutter_duty", value=100)
+        await home.wait_for(PRESENCE, "off")
+
+        await home.request("DELETE", f"/api/config/config_entries/entry/{entry_id}")
+        await becomes(lambda: not proxy.connected)
+        await home.wait_for(OCCUPANCY, "unknown")
