@@ -65,6 +65,26 @@ def test_movement_in_two_rooms_is_a_visitor_unless_there_is_a_pet():
         assert house.run(2, "lounge").status is status
 
 
+def test_one_who_stays_up_with_the_dog_stays_warm():
+    house = flat(22)
+    house.run(30, "lounge", trackers=[True], pets=True)
+    house.run(2, "bedroom")
+    for _ in range(6):
+        assert house.run(18).status is HouseholdStatus.ASLEEP
+        assert house.rooms["lounge"].estimate.in_use
+        house.run(1, "lounge")
+
+
+def test_the_dog_does_not_heat_a_room_at_night():
+    house = flat(23)
+    house.run(10, "bedroom", trackers=[True], pets=True)
+    house.run(120)
+    for _ in range(6):
+        house.run(1, "kitchen")
+        assert not house.rooms["kitchen"].estimate.in_use
+        house.run(30)
+
+
 def test_someone_stays_in_the_last_room_that_saw_them():
     def lounge_after(next_room):
         house = flat(12)
@@ -95,3 +115,4 @@ def test_a_simulated_house_does_better_than_motion_with_a_timeout():
     for measure in ("presence", "cold"):
         means = [fmean(room[measure] for room in table.values()) for table in (ours, timeout)]
         assert means[0] < means[1] / 2
+    assert max(room["cold"] for room in ours.values()) < 0.04

@@ -104,5 +104,4 @@ class Household(Saved):
             got_up = time - about_at < SETTLED_S and (not pets or time - in_bed_at < LEAVING_S)
             self.asleep = not got_up
         else:
-            went_to_bed = in_bed_at > about_at or (pets and time - in_bed_at < LINGERS_S)
-            self.asleep = anyone and went_to_bed and time - about_at >= SETTLED_S
+            self.asleep = anyone and in_bed_at > about_at and time - about_at >= SETTLED_S

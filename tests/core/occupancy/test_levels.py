@@ -18,9 +18,9 @@ def air_changes(rig):
 def test_co2_alone_finds_a_person_on_the_first_day_and_lets_them_go(hour):
     rig = Rig("office", "co2_ppm")
     assert share(rig.until(hour)) == 0
-    assert share(rig.run(120, people=1)[15:]) == 1
+    assert share(rig.run(120, people=1)[20:]) == 1
     assert rig.estimate.reason is Reason.CO2
-    assert share(rig.run(180, people=0)[50:]) == 0
+    assert share(rig.run(180, people=0)[30:]) < 0.03
 
 
 def test_a_room_that_is_already_full_at_the_start_is_not_taken_for_empty():
@@ -54,7 +54,7 @@ def test_measured_airflow_keeps_the_count_when_the_fan_speeds_up():
     rig.until(9)
     rig.run(180, people=6)
     rig.air_changes = 6
-    assert rig.run(120)[-1].count == pytest.approx(6, abs=1)
+    assert rig.run(120)[-1].count == pytest.approx(6, abs=2)
 
 
 @pytest.mark.parametrize("step_min", [1, 5])

@@ -206,6 +206,6 @@ class Estimator(Saved):
         if self.context.away:
             return False
         if self.context.stale_air and self._habits.dwelling and not self.movement.events_per_h:
-            return any(nose.never_fresh for nose in self.panel.noses)
+            return any(nose.may_hide_someone for nose in self.panel.noses)
         down = [channel.value is None for channel in self._main_senses]
         return self.context.usual > 0.5 and bool(down) and all(down)

@@ -39,6 +39,7 @@ AWAY_RATE = 4.0
 # How often per hour a pet trips a motion sensor, and what is assumed while motion is in doubt.
 PET_RATE = 0.3
 DOUBTED_RATE = 4.0
+STAYED_UP_ODDS = 0.05
 # Quiet spells of these lengths behind a shut door teach how long people keep still.
 SHORT_SPELL_H, LONG_SPELL_H = 0.25, 4.0
 # Knowing nothing, the chance that a home is empty, and that someone in it keeps still.
@@ -149,7 +150,9 @@ class Movement(Saved):
         trigger.counted_at = now
         false_rate = trigger.false_rate.value
         if trigger.quantity is Quantity.MOTION:
-            doubt = max(DOUBTED_RATE * context.doubts_motion, PET_RATE * context.pets)
+            # One may stay up after the rest have gone to bed, so a stay is not put down to a pet.
+            doubted = context.doubts_motion and (context.away or self.stay.odds < STAYED_UP_ODDS)
+            doubt = max(DOUBTED_RATE * doubted, PET_RATE * context.pets)
             false_rate = max(false_rate, doubt)
         total = max(self._watch.summed_rate, trigger.rate)
         share = trigger.rate / total

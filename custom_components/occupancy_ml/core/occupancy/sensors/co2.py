@@ -30,6 +30,9 @@ SURE_LOG_ODDS = 1.5
 # The deficit is measured in this many times an empty zone's source, which is mostly noise.
 DEFICIT_GAIN = 0.6
 DEFICIT_NOISES = 4.0
+# A spike of noise is cut down to this many times the recent mean; an arrival soon lifts that.
+SUSTAINED_LAG_H = 0.2
+SUSTAINED_GAIN = 1.5
 # An adult at a desk breathes out 0.0045 L/s.
 ADULT_PPM_M3_H = 16_200.0
 
@@ -39,6 +42,10 @@ FLOOR_WINDOW_H = 24
 FLOOR_QUANTILE = 0.1
 FIRST_OFFSET_PPM = 150.0
 OFFSET_GROWTH_PPM_H = 20.0
+# It is known no better than this, and a fan that follows our output must not multiply the error.
+FRESH_DOUBT_PPM = 10.0
+# Stale air that is not clearing has at least this source.
+FAINT_PPM_H = 25.0
 
 # Smoothing grows with the sensor's noise, to an hour at this noise in ppm x sqrt(h).
 SHORTEST_LAG_H = 0.025
@@ -71,11 +78,12 @@ DAMPER_IN_USE_SHARE = 0.25
 class Breathing(Signal):
     """The CO2 source, which above some size needs no learning."""
 
-    SAVED = (*Signal.SAVED, "deficit")
+    SAVED = (*Signal.SAVED, "sustained_ppm_h", "deficit")
 
     def __init__(self, sure_ppm_h: float) -> None:
         super().__init__(SOURCE)
         self._sure_ppm_h = sure_ppm_h
+        self.sustained_ppm_h = 0.0
         self.deficit = 0.0
         """How clearly CO2 falls faster than it would with anyone here."""
 
@@ -84,9 +92,11 @@ class Breathing(Signal):
         """Whether the source is beyond doubt a person's."""
         return (self.level or 0) > max(self._sure_ppm_h, SURE_OVER_EMPTY * self.empty.value)
 
-    def set(self, source_ppm_h: float) -> None:
+    def set(self, source_ppm_h: float, hours: float) -> None:
         """Take the balance, which noise or an airing may make negative."""
-        self.level = max(source_ppm_h, 0.0)
+        level = max(source_ppm_h, 0.0)
+        self.sustained_ppm_h = follow(self.sustained_ppm_h, level, hours, SUSTAINED_LAG_H)
+        self.level = min(level, SUSTAINED_GAIN * self.sustained_ppm_h)
         self.deficit = max(-source_ppm_h, 0) / DEFICIT_NOISES / (self.empty.value + self.cue.noise)
 
     def weigh(self, level: float) -> tuple[float, float, float]:
@@ -141,9 +151,10 @@ class Co2(Sensor):
         return (self.last or 0) > self._outdoor_ppm() + FIRST_OFFSET_PPM
 
     @property
-    def never_fresh(self) -> bool:
-        """Whether it has read so all day: either it has drifted, or someone never leaves."""
-        return self.stale_air and self.floor.value > self._outdoor_ppm() + FIRST_OFFSET_PPM
+    def may_hide_someone(self) -> bool:
+        """Whether what it has come to take for normal could be someone who never leaves."""
+        never_fresh = self.floor.value > self._outdoor_ppm() + FIRST_OFFSET_PPM
+        return never_fresh or self.breathing.sustained_ppm_h > FAINT_PPM_H
 
     def restart(self, value: float) -> None:
         """Begin with no slope."""
@@ -173,8 +184,9 @@ class Co2(Sensor):
         rate, excess_ppm = self.quick.per_hour, self.quick.level - fresh_ppm
         learned = self.air_changes.value
         # With the size unknown, a measured airflow may come to absurdly many air changes.
-        sure = SURE_SHARE * learned + LEAK_AIR_CHANGES + min(metered, OPEN_DAMPER_AIR_CHANGES)
-        self.breathing.set(rate + sure * excess_ppm)
+        vented = min(metered, OPEN_DAMPER_AIR_CHANGES) * max(excess_ppm - FRESH_DOUBT_PPM, 0)
+        leaked = (SURE_SHARE * learned + LEAK_AIR_CHANGES) * excess_ppm
+        self.breathing.set(rate + leaked + vented, hours)
         # Whoever caused the last hour's rises has gone, if there is now a clear deficit.
         rises = self.rises.add(value, hours)
         self.signals["rises"].level = rises / (1 + self.breathing.deficit**2)
