@@ -90,9 +90,10 @@ def _attention(control: ZoneControl) -> list[str]:
     coordinator = control.coordinator
     zone, link = coordinator.zone, coordinator.hass.data[BACNET].links.get(coordinator.zone_id)
     command = link.status if link else None
+    co2_ppm = _highest(coordinator, Quantity.CO2) or 0
     found = {
-        "bad_air": zone.air.grade in (Grade.POOR, Grade.BAD)
-        or (_highest(coordinator, Quantity.CO2) or 0) > control.settings.control.co2_limit_ppm,
+        "bad_air": zone.air.grade in (Grade.POOR, Grade.BAD),
+        "over_co2_limit": co2_ppm > control.settings.control.co2_limit_ppm,
         "conditioned_empty": is_conditioned_empty(control),
         "dead_sensor": coordinator.dead_sources() or zone.stuck_sources,
         "device_fault": control.device_step.status in (Status.FAULT, Status.OFFLINE)

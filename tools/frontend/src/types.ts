@@ -30,6 +30,7 @@ export interface Hass {
 
 export const ATTENTION = [
   "bad_air",
+  "over_co2_limit",
   "conditioned_empty",
   "dead_sensor",
   "device_fault",

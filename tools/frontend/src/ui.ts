@@ -6,6 +6,7 @@ import {
   mdiAlertCircleOutline,
   mdiHandBackRightOutline,
   mdiHelp,
+  mdiMoleculeCo2,
   mdiRadiator,
   mdiSignalOff,
 } from "@mdi/js";
@@ -16,6 +17,7 @@ import { say } from "./words";
 
 const ATTENTION_ICONS: Record<Attention, string> = {
   bad_air: mdiAirFilter,
+  over_co2_limit: mdiMoleculeCo2,
   conditioned_empty: mdiRadiator,
   dead_sensor: mdiSignalOff,
   device_fault: mdiAlertCircleOutline,

@@ -176,6 +176,7 @@ export class Corrections extends HassElement {
   static override styles = [
     baseStyles,
     css`
+      form,
       .row,
       .tools,
       .buttons {
@@ -215,13 +216,14 @@ export class Corrections extends HassElement {
       .stepper input::-webkit-inner-spin-button {
         appearance: none;
       }
-      form {
-        display: grid;
-        grid-template-columns: repeat(auto-fit, minmax(96px, 1fr));
-        gap: 8px;
+      label {
+        flex: 2 1 110px;
+      }
+      label:last-of-type {
+        flex: 1 1 60px;
       }
       .buttons {
-        grid-column: 1 / -1;
+        width: 100%;
         justify-content: end;
       }
       p:not(:empty) {

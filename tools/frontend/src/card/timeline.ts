@@ -58,8 +58,8 @@ export class Timeline extends HassElement {
     // A new zone's first hours fill the width.
     const recorded = this.series("occupancy");
     const end = Math.max(Date.now(), recorded.at(-1)?.at ?? 0);
-    const length = Math.ceil((end - (recorded[0]?.at ?? 0)) / HOUR_MS) * HOUR_MS;
-    this.shown = { start: end - Math.min(Math.max(length, HOUR_MS), DAY_MS), end };
+    const length = Math.ceil((end - (recorded[0]?.at ?? 0)) / STEP_MS) * STEP_MS;
+    this.shown = { start: end - Math.min(Math.max(length, STEP_MS), DAY_MS), end };
   }
 
   private series(key: string) {

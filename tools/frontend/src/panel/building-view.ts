@@ -1,4 +1,4 @@
-import { mdiMagnify } from "@mdi/js";
+import { mdiAlertOutline, mdiCheck, mdiMagnify } from "@mdi/js";
 import { css, html, nothing, type TemplateResult } from "lit";
 import { customElement, property, state } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
@@ -25,16 +25,17 @@ function occupiedCount(zones: ZoneSummary[]): string {
 export class BuildingView extends HassElement {
   @property({ attribute: false }) zones: ZoneSummary[] = [];
   @state() private search = "";
+  @state() private onlyTroubled = false;
 
   protected override render(): TemplateResult {
     const { zones } = this;
     const words = plain(this.search).split(/\s+/);
-    const found = zones.filter((zone) => {
+    const troubled = zones.filter((zone) => zone.attention.length);
+    const found = (this.onlyTroubled ? troubled : zones).filter((zone) => {
       const troubles = zone.attention.map((kind) => say(kind));
       const text = plain([zone.name, zone.floor?.name, ...troubles].join(" "));
       return words.every((word) => text.includes(word));
     });
-    const n = found.filter((zone) => zone.attention.length).length;
     const hasFloors = zones.some((zone) => zone.floor);
     return html`<div class="top">
         <div class="search">
@@ -46,12 +47,9 @@ export class BuildingView extends HassElement {
             @input=${({ target }: Event) => (this.search = (target as HTMLInputElement).value)}
           />
         </div>
+        ${troubled.length || this.onlyTroubled ? this.troubleFilter(troubled.length) : nothing}
         <p role=${this.search ? "status" : nothing}>
-          ${
-            found.length
-              ? dotted(occupiedCount(found), n > 0 && say("need_attention", { n }))
-              : say("no_match")
-          }
+          ${found.length ? occupiedCount(found) : say("no_match")}
         </p>
       </div>
       ${repeat(
@@ -59,6 +57,17 @@ export class BuildingView extends HassElement {
         ({ floor }) => floor?.id,
         (group) => this.floor(group, hasFloors),
       )}`;
+  }
+
+  private troubleFilter(n: number): TemplateResult {
+    const on = this.onlyTroubled;
+    return html`<button
+      class="action ${on ? "main" : ""}"
+      aria-pressed=${on}
+      @click=${() => (this.onlyTroubled = !on)}
+    >
+      ${icon(on ? mdiCheck : mdiAlertOutline)}${say("need_attention", { n })}
+    </button>`;
   }
 
   private floor({ floor, zones }: FloorGroup, named: boolean): TemplateResult {
@@ -94,7 +103,7 @@ export class BuildingView extends HassElement {
       >
         ${presenceBadge(zone)}
         <span class="words">
-          <span class="strong clip" title=${zone.name}>${zone.name}</span>
+          <span class="strong">${zone.name}</span>
           <span class="state">
             ${dotted(presenceText(hass, zone), mode && stateName(hass, "mode", mode))}
           </span>
@@ -114,8 +123,10 @@ export class BuildingView extends HassElement {
         display: flex;
         flex-wrap: wrap;
         align-items: center;
-        justify-content: space-between;
-        gap: 8px 16px;
+        gap: 8px;
+      }
+      .top p {
+        margin-inline-start: auto;
       }
       .search {
         position: relative;
@@ -165,6 +176,7 @@ export class BuildingView extends HassElement {
         display: grid;
         min-width: 0;
         line-height: 1.4;
+        overflow-wrap: anywhere;
       }
       .state {
         font-size: var(--ha-font-size-s, 12px);
