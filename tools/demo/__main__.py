@@ -15,6 +15,7 @@ from .rooms import Room, demo_rooms, simulate
 from .setup import add_building, add_zone, connect_mqtt
 
 USUAL_PORT = 8123
+BUILDING_VIEW = "occupancy-ml"
 DASHBOARD = "occupancy-demo"
 
 
@@ -28,25 +29,19 @@ async def _add_room(hass: HomeAssistant, broker: Broker, entry_id: str, room: Ro
     await hass.call("switch.turn_on", entity_id=switch)
 
 
-async def _add_dashboard(hass: HomeAssistant, rooms: list[Room]) -> None:
-    shown = (
-        "binary_sensor.{}_occupancy",
-        "binary_sensor.{}_in_use",
-        "sensor.{}_people",
-        "sensor.{}_reason",
-        "sensor.{}_air_quality",
-        "sensor.{}_co2_ppm",
-        "sensor.{}_mode",
-        "climate.{}_thermostat",
-    )
-    cards = [
-        {"type": "entities", "title": room.name, "entities": [e.format(room.key) for e in shown]}
-        for room in rooms
+async def _add_dashboard(hass: HomeAssistant) -> None:
+    devices = await hass.command("config/device_registry/list")
+    cards: list[dict[str, object]] = [
+        {"type": "custom:occupancy-ml-zone-card", "device_id": device["id"]}
+        for device in devices
+        if device["model"] == "Zone"
     ]
     cards.append({"type": "entities", "title": bacnet.ROOM, "entities": list(bacnet.SHOWN)})
-    await hass.command("lovelace/dashboards/create", url_path=DASHBOARD, title="Occupancy")
+    view = {"type": "sections", "sections": [{"type": "grid", "cards": [card]} for card in cards]}
+    await hass.command("lovelace/dashboards/create", url_path=DASHBOARD, title="Zone cards")
+    await hass.command("lovelace/config/save", url_path=DASHBOARD, config={"views": [view]})
     await hass.command(
-        "lovelace/config/save", url_path=DASHBOARD, config={"views": [{"cards": cards}]}
+        "frontend/set_system_data", key="core", value={"default_panel": BUILDING_VIEW}
     )
 
 
@@ -68,8 +63,8 @@ async def _run(folder: Path) -> None:
         for room in rooms:
             await _add_room(hass, broker, entry_id, room)
         vav, port = await bacnet.add_vav_room(hass, entry_id)
-        await _add_dashboard(hass, rooms)
-        print(f"\nOpen      {hass.url}/{DASHBOARD}\nUsername  {USERNAME}")
+        await _add_dashboard(hass)
+        print(f"\nOpen      {hass.url}/{BUILDING_VIEW}\nUsername  {USERNAME}")
         print(f"Password  {hass.password}")
         print(f"BACnet    device {bacnet.DEVICE_INSTANCE} at 127.0.0.1:{port}")
         print(f"          simulated VAV {vav.instance} at {vav.address}")
