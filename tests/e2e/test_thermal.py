@@ -60,7 +60,6 @@ async def test_the_set_up_shows_a_live_picture(home, broker, people, page, tmp_p
     await page.locator("ha-picker-combo-box").wait_for(state="hidden")
     await page.wait_for_timeout(700)  # the list takes the focus back as it closes
     await page.get_by_role("spinbutton", name="Right edge").fill("50")
-    await page.screenshot(path=Path(os.environ.get("SCREENSHOTS", tmp_path)) / "thermal0.png")
     await page.locator("ha-selector-boolean ha-switch").click()
     await page.get_by_role("button", name="Submit").click()
     await page.get_by_text("1: Study (↔ 0\N{EN DASH}50 %").wait_for()
