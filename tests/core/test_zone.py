@@ -56,6 +56,64 @@ def test_heating_stays_on_in_the_usual_hours_when_only_a_light_sensor_is_left():
     assert rig.set("motion", None).in_use is True
 
 
+@pytest.mark.parametrize("left", ["illuminance_lx", "power_w", "sound_db"])
+def test_heating_is_never_turned_off_while_the_main_senses_are_down(left):
+    rig = Rig("office", "motion", left, hour=19)
+    rig.readings[left] = 40
+    rig.move(60)
+    rig.set("motion", None)
+    night = rig.run(8 * 60)
+    assert all(estimate.in_use is not False for estimate in night)
+    assert night[-1].in_use is None
+    assert night[-1].occupied is (False if left == "sound_db" else None)
+    assert rig.set("motion", 0).in_use is False
+
+
+@pytest.mark.parametrize("key", ["co2_ppm", "power_w", "presence"])
+def test_a_zone_that_has_learned_nothing_keeps_the_people_until_they_go(key):
+    rig = Rig("office", key, volume_m3=80)
+    if key != "co2_ppm":
+        rig.readings[key] = lambda: rig.people * (150 if key == "power_w" else 1)
+    rig.work(2)
+    rig.until(9)
+    assert rig.until(11, people=1)[-1].occupied
+    assert rig.swap().occupied
+    assert rig.zone.explain().learned == 0
+    assert share(rig.until(14)) == 1
+    assert rig.until(20, people=0)[-1].in_use is False
+
+
+@pytest.mark.parametrize("trained", [False, True])
+def test_a_zone_that_takes_over_keeps_a_sleeper(trained):
+    rig, history = (Rig("bedroom", "motion", "door", hour=22.5) for _ in range(2))
+    rig.move(20)
+    rig.until(3)
+    history.until(2)
+    assert rig.swap(history.zone if trained else None).reason is Reason.ASLEEP
+    assert (rig.zone.explain().learned > 0) is trained
+    assert share(rig.until(6)) == 1
+
+
+def test_a_zone_that_takes_over_keeps_a_sleeper_whom_only_the_user_knew_of():
+    rig = Rig("bedroom", "motion", hour=23)
+    rig.correct(occupied=True)
+    rig.until(2)
+    rig.swap()
+    assert share(rig.until(6), "in_use") == 1
+
+
+def test_taking_over_is_no_sign_of_life():
+    rig, history = (Rig("office", "motion", "activity", "door", hour=10) for _ in range(2))
+    rig.set("activity", 1)
+    rig.set("door", 1)
+    rig.until(23)
+    history.until(22)
+    estimate = rig.swap(history.zone)
+    assert (estimate.occupied, estimate.in_use) == (False, False)
+    assert share(rig.run(30), "in_use") == 0
+    assert rig.set("activity", 0).occupied
+
+
 def test_impossible_readings_teach_nothing():
     clean, dirty = Rig("office", "co2_ppm"), Rig("office", "co2_ppm")
     for value in (0, nan, 65535, -5):

@@ -162,6 +162,20 @@ class Zone:
         self._stepped_at += gap_s
         self._step(now)
 
+    def take_over(self, previous: "Zone", time: float) -> None:
+        """Replace a zone of the same settings: keep its readings and people, and our learning."""
+        believed = previous.advance(time)
+        self._clock.offset_s = previous._clock.offset_s
+        now = self._move_to(time)
+        if self._stepped_at is not None:
+            self._step(now)
+        self._household, self._holiday = previous._household, previous._holiday
+        self._bookings = previous._bookings
+        self.inputs.restore(previous.inputs.to_state())
+        self._estimator.take_over(previous._estimator, believed, now)
+        self.estimate = believed
+        self._step(now)
+
     def _move_to(self, time: float) -> float:
         """Move the clock, catch up on the steps before that time, and return the steady time."""
         now = self._clock.steady(time)

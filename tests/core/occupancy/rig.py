@@ -115,5 +115,11 @@ class Rig:
         self.zone.resume(self.now)
         return self.zone.advance(self.now)
 
+    def swap(self, zone=None):
+        """Hand over to another zone, by default one that has learned nothing."""
+        previous, self.zone = self.zone, zone or Zone(self.config)
+        self.zone.take_over(previous, self.now)
+        return self.zone.advance(self.now)
+
     def evidence(self, key):
         return next(each for each in self.zone.explain().evidence if each.source == key)

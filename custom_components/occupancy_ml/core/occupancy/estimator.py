@@ -1,5 +1,6 @@
 """Weighs all of a zone's evidence."""
 
+from dataclasses import replace
 from math import exp, log
 
 from ..config import ZoneConfig, ZoneKind
@@ -14,7 +15,7 @@ from .habits import HABITS
 from .movement import MOST_EVENTS_PER_H, Movement
 from .overrule import overrule
 from .panel import Panel
-from .saved import Saved
+from .saved import NEVER, Saved
 from .sightings import Sightings
 from .stats import HOUR_S, clamp, sigmoid
 from .usual_hours import UsualHours
@@ -125,6 +126,22 @@ class Estimator(Saved):
         self.usual_hours.drawn = None  # the stated hours may have changed
         self.verdict.skip(gap_s, brief=brief)
 
+    def take_over(self, previous: "Estimator", believed: Estimate, now: float) -> None:
+        """Keep whoever another estimator of this zone believed in, and none of its learning."""
+        self.context.restore(previous.context.to_state())
+        self.watch.take_over(previous.watch)
+        if (word := previous.corrections.latest) and word.occupied:
+            self.watch.stirred_at = max(self.watch.stirred_at, word.time)
+        self.panel.take_over(previous.panel)
+        self.verdict.restore(previous.verdict.to_state())
+        if believed.in_use:
+            self.verdict.used_at = now
+        stay, self.movement.at = self.movement.stay, now
+        if previous.movement.stay.odds > stay.odds:
+            stay.restore(previous.movement.stay.to_state())
+        if believed.occupied and believed.in_use:
+            stay.confirm()
+
     def correct(self, word: Word, period: Period | None) -> None:
         """Take a user's word."""
         said = self._said(self._infer()) if self._usable() else None
@@ -145,8 +162,10 @@ class Estimator(Saved):
                 finding,
                 exp(said[1] + self.corrections.log_factor),
                 Reason.ASLEEP if sleeper else self._absence(finding),
-                keep_warm=sleeper or self.watch.lingering(now) or self._blind(),
+                keep_warm=sleeper or self.watch.lingering(now) or self._may_be_hidden(),
             )
+            if not estimate.in_use and self._blind():
+                estimate = self._without_main_senses(estimate)
         if word := self.corrections.latest:
             return overrule(estimate, word, now, self.watch.event_at, self.context)
         return estimate
@@ -178,7 +197,7 @@ class Estimator(Saved):
         limit = SLEEPER_DOUBT_LIMIT if stay.is_asleep else DOUBT_LIMIT
         levels = panel.log_odds
         log_odds = log(stay.odds * exp(max(levels, -limit)) + clock_odds * exp(levels))
-        if panel.leader and (stay.empty > 0.5 or levels > 1):
+        if panel.leader and (stay.empty > 0.5 or levels > 1 or self.watch.event_at == NEVER):
             return Finding(log_odds, Reason(panel.leader), panel.leading_source)
         last = self.watch.last_stirred
         return Finding(log_odds, self.movement.reason, last.key if last else None)
@@ -202,10 +221,19 @@ class Estimator(Saved):
         )
 
     def _blind(self) -> bool:
-        """Return whether the sensors that are left could not show someone who may well be here."""
+        """Return whether the zone has main senses, and all of them are down."""
+        return bool(self._main_senses) and all(c.value is None for c in self._main_senses)
+
+    def _without_main_senses(self, estimate: Estimate) -> Estimate:
+        """Lesser senses may call a zone empty, but never turn its heating off."""
+        if estimate.occupied or self.panel.sees_people or self.context.away:
+            return replace(estimate, in_use=None)
+        return UNKNOWN
+
+    def _may_be_hidden(self) -> bool:
+        """Return whether the sensors could not show someone who may well be here."""
         if self.context.away:
             return False
         if self.context.stale_air and self._habits.dwelling and not self.movement.events_per_h:
             return any(nose.may_hide_someone for nose in self.panel.noses)
-        down = [channel.value is None for channel in self._main_senses]
-        return self.context.usual > 0.5 and bool(down) and all(down)
+        return self.context.usual > 0.5 and self._blind()

@@ -87,6 +87,16 @@ class Panel(Saved):
         """The reason that last spoke most for someone being here."""
         self.leading_source: str | None = None
 
+    @property
+    def sees_people(self) -> bool:
+        """Whether a source is reporting that people raise just by being there, unlike a lamp."""
+        return any(
+            signal.level is not None
+            for vote in self._votes
+            if not vote.cue.switched
+            for signal in vote.signals.values()
+        )
+
     def step(self, now: float, hours: float, context: Context, stirred: float | None) -> None:
         """Read the sensors and weigh them.
 
@@ -208,6 +218,15 @@ class Panel(Saved):
                 log_odds += vote.cue.weight * own * signal.independence / len(vote.signals)
                 trust = max(trust, (1 - exp(-contrast)) * signal.independence)
         return log_odds, trust
+
+    def take_over(self, previous: "Panel") -> None:
+        """Keep another panel's signs of life, and start new sensors from where its own rest."""
+        self.life, self.memory = max(self.life, previous.life), max(self.memory, previous.memory)
+        self.leader, self.leading_source = previous.leader, previous.leading_source
+        for key, sensor in self.sensors.items():
+            # Or the people who are here now would be taken for the empty room.
+            if sensor.floor and (known := previous.sensors[key].floor):
+                sensor.floor.start_from(known)
 
     def skip(self, hours: float) -> None:
         """Let time pass that nobody observed."""

@@ -5,6 +5,8 @@ from math import exp, expm1, log
 from .saved import Saved
 
 HOUR_S = 3600.0
+# A floor that starts from another counts it as this many hours, which outlasts any one stay.
+BORROWED_FLOOR_H = 6
 
 
 def sigmoid(log_odds: float) -> float:
@@ -74,6 +76,11 @@ class Floor(Saved):
             self.total = self.hours = 0.0
             self.value = sorted(self.means)[int(self._quantile * len(self.means))]
         return self.value
+
+    def start_from(self, other: "Floor") -> None:
+        """With no past of its own, begin where another floor now lies."""
+        if other.means and not self.means:
+            self.means, self.value = [other.value] * BORROWED_FLOOR_H, other.value
 
     def shift(self, amount: float) -> None:
         """Move the whole past, as when the sensor has recalibrated itself."""

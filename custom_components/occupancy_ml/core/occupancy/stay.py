@@ -86,6 +86,10 @@ class Stay(Saved):
             keep * self.asleep + share * asleep,
         )
 
+    def confirm(self) -> None:
+        """Be sure that someone is here, whatever they are doing."""
+        self._set(0, self.moving, self.still, self.asleep)
+
     def _set(self, empty: float, moving: float, still: float, asleep: float) -> None:
         total = empty + moving + still + asleep
         empty, moving = max(empty, LEAST * total), max(moving, LEAST**2 * total)

@@ -108,6 +108,18 @@ class Watch(Saved):
         if self.left_by_door and now - self.door_at > SILENT_AFTER_DOOR_S:
             trigger.outstayed_at = now
 
+    def take_over(self, previous: "Watch") -> None:
+        """Take up what another watch last saw, and not what it made of the sensors."""
+        self.door_at = max(self.door_at, previous.door_at)
+        self.event_at = max(self.event_at, previous.event_at)
+        self.stale_air_at = max(self.stale_air_at, previous.stale_air_at)
+        if previous.stirred_at > self.stirred_at:
+            self.stirred_at, self.stirred_by = previous.stirred_at, previous.stirred_by
+        for key, trigger in self.triggers.items():
+            seen = previous.triggers[key]
+            trigger.on, trigger.rose_at, trigger.stuck = seen.on, seen.rose_at, seen.stuck
+        self.read_doors()
+
     def read_doors(self) -> None:
         """See whether all doors are shut. A home's are, though a contact may well read open."""
         self.doors_shut = bool(self.doors) and all(

@@ -7,7 +7,7 @@ from ...config import ZoneConfig
 from ...inputs import Channel, Inputs
 from ..cues import Signal
 from ..saved import NEVER, Saved
-from ..stats import HOUR_S
+from ..stats import HOUR_S, Floor
 
 # Across a longer gap, the change between two readings says nothing.
 RESTART_AFTER_S = 4000.0
@@ -26,6 +26,8 @@ class Sensor(Saved, ABC):
     """Whether the same value again is a new measurement."""
     repeat_after_s: ClassVar[float] = 600.0
     """After this long, a value that has not changed is read again in any case."""
+    floor: Floor | None = None
+    """Where the reading rests, if it is measured from there."""
 
     def __init__(self, config: ZoneConfig, inputs: Inputs) -> None:
         self.config, self.inputs = config, inputs

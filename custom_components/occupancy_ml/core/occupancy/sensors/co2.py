@@ -128,7 +128,7 @@ class Co2(Sensor):
         self._in_use_air_changes: float = (
             habits.in_use_air_changes * (self._volume_m3 / 100) ** IN_USE_VOLUME_POWER
         )
-        self.floor = Floor(FLOOR_WINDOW_H, FLOOR_QUANTILE)
+        self.floor: Floor = Floor(FLOOR_WINDOW_H, FLOOR_QUANTILE)
         self.quick, self.calm = Trend(), Trend()
         self.rises = Unrest(FALL_SHARE)
         self.recalibration = Recalibration()

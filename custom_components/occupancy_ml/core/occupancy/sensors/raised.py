@@ -28,7 +28,7 @@ class Raised(Sensor):
 
     def __init__(self, config: ZoneConfig, inputs: Inputs) -> None:
         super().__init__(config, inputs)
-        self.floor = Floor(FLOOR_WINDOW_H, FLOOR_QUANTILE)
+        self.floor: Floor = Floor(FLOOR_WINDOW_H, FLOOR_QUANTILE)
         self.smooth = self.slow = self.change = self.jitter = 0.0
 
     def make_signals(self) -> dict[str, Signal]:
