@@ -1,6 +1,7 @@
 """The zone card, the building view and the use report, in a real browser."""
 
 import csv
+import logging
 import os
 import re
 from pathlib import Path
@@ -37,7 +38,7 @@ class Watcher:
         page.on("console", lambda line: line.type == "error" and self.faults.append(line.text))
         page.on("pageerror", self.faults.append)
         page.on("dialog", self.faults.append)
-        page.on("websocket", lambda socket: socket.on("framesent", lambda f: self.sent.append(f)))
+        page.on("websocket", lambda socket: socket.on("framesent", self.sent.append))
 
     async def keep_inside(self, route):
         # Home Assistant's card picker previews its own cards with pictures from the internet.
@@ -164,7 +165,7 @@ async def test_a_zone_is_shown_corrected_found_and_reported_on(home, broker, pag
     for count in (60, 200):
         drawn, took_ms = await panel.locator("occupancy-ml-building").evaluate(DRAW_COPIES, count)
         assert drawn == count
-        print(f"{count} zones were drawn in {took_ms:.0f} ms")
+        logging.getLogger(__name__).info("%d zones were drawn in %.0f ms", count, took_ms)
 
     await panel.get_by_role("link", name="Use report").click()
     await expect(panel.get_by_role("row", name="Study")).to_contain_text("(50%)")

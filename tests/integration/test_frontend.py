@@ -15,6 +15,7 @@ from pytest_homeassistant_custom_component.components.recorder.common import (
     async_wait_recording_done,
 )
 
+from custom_components.occupancy_ml.core.control import Mode
 from custom_components.occupancy_ml.frontend import BUNDLE, async_delete_use
 from custom_components.occupancy_ml.frontend.use import USE, UseLog
 from tests.integration.devices import Thermostat, install
@@ -182,6 +183,10 @@ async def test_each_trouble_is_flagged(site):
     await rig.call("occupancy_ml.boost", device_id=rig.device_id())
     await rig.wait(minutes=2)
     assert await attention() == ["conditioned_empty"]
+    site.radiator.change(available=False)
+    rig.entry.runtime_data.control.zones["study"].override = Mode.STANDBY  # as a BMS's write does
+    await rig.wait(minutes=1)
+    assert await attention() == ["device_fault", "override"]
 
 
 async def test_people_see_and_correct_only_what_they_may_and_only_administrators_export(site):

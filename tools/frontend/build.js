@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 
-const BUNDLE = "../../custom_components/occupancy_ml/frontend/occupancy-ml.js";
+const BUNDLE = "../../custom_components/occupancy_ml/frontend/occupancy-ml.min.js";
 const MOST_GZIPPED_BYTES = 100_000;
 
 const { outputFiles } = await build({

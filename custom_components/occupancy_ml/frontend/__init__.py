@@ -12,7 +12,7 @@ from .live import subscribe
 from .report_api import ReportView, get_report
 from .use import USE, UseLog
 
-BUNDLE = Path(__file__).with_name("occupancy-ml.js")
+BUNDLE = Path(__file__).with_name("occupancy-ml.min.js")
 PANEL_PATH = "occupancy-ml"
 
 

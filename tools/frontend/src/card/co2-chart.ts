@@ -35,7 +35,7 @@ export function co2Chart(
   const range = [...ahead("high"), ...ahead("low").reverse()];
 
   return html`<div class="chart">
-    <svg viewBox="0 0 100 100" preserveAspectRatio="none">
+    <svg viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">
       <path class="limit" d="M0,${y(limit)}H100" />
       <polygon points=${range.join(" ")} />
       <polyline points=${ahead("value").join(" ")} />

@@ -58,7 +58,7 @@ export class Timeline extends HassElement {
     // A new zone's first hours fill the width.
     const recorded = this.series("occupancy");
     const end = Math.max(Date.now(), recorded.at(-1)?.at ?? 0);
-    const length = Math.ceil((end - (recorded[0]?.at ?? 0)) / STEP_MS) * STEP_MS;
+    const length = end - (recorded[0]?.at ?? 0);
     this.shown = { start: end - Math.min(Math.max(length, STEP_MS), DAY_MS), end };
   }
 
