@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from datetime import datetime
-from typing import Any
+from typing import Any, Self
 
 from .air.quality import AirGrader, AirQuality
 from .clock import Clock
@@ -162,7 +162,7 @@ class Zone:
         self._stepped_at += gap_s
         self._step(now)
 
-    def take_over(self, previous: "Zone", time: float) -> None:
+    def take_over(self, previous: Self, time: float) -> None:
         """Replace a zone of the same settings: keep its readings and people, and our learning."""
         believed = previous.advance(time)
         self._clock.offset_s = previous._clock.offset_s

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from math import exp, log
+from typing import Self
 
 from ..config import ZoneConfig, ZoneKind
 from ..estimate import UNKNOWN, Estimate, Reason
@@ -126,7 +127,7 @@ class Estimator(Saved):
         self.usual_hours.drawn = None  # the stated hours may have changed
         self.verdict.skip(gap_s, brief=brief)
 
-    def take_over(self, previous: "Estimator", believed: Estimate, now: float) -> None:
+    def take_over(self, previous: Self, believed: Estimate, now: float) -> None:
         """Keep whoever another estimator of this zone believed in, and none of its learning."""
         self.context.restore(previous.context.to_state())
         self.watch.take_over(previous.watch)

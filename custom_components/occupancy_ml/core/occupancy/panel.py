@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from math import exp
+from typing import Self
 
 from ..config import ZoneConfig
 from ..estimate import Reason
@@ -219,7 +220,7 @@ class Panel(Saved):
                 trust = max(trust, (1 - exp(-contrast)) * signal.independence)
         return log_odds, trust
 
-    def take_over(self, previous: "Panel") -> None:
+    def take_over(self, previous: Self) -> None:
         """Keep another panel's signs of life, and start new sensors from where its own rest."""
         self.life, self.memory = max(self.life, previous.life), max(self.memory, previous.memory)
         self.leader, self.leading_source = previous.leader, previous.leading_source

@@ -1,6 +1,7 @@
 """Small running statistics."""
 
 from math import exp, expm1, log
+from typing import Self
 
 from .saved import Saved
 
@@ -77,7 +78,7 @@ class Floor(Saved):
             self.value = sorted(self.means)[int(self._quantile * len(self.means))]
         return self.value
 
-    def start_from(self, other: "Floor") -> None:
+    def start_from(self, other: Self) -> None:
         """With no past of its own, begin where another floor now lies."""
         if other.means and not self.means:
             self.means, self.value = [other.value] * BORROWED_FLOOR_H, other.value

@@ -1,5 +1,7 @@
 """A zone's doors and on/off sensors: what they last saw, and which of them to believe."""
 
+from typing import Self
+
 from ..config import ZoneConfig, ZoneKind
 from ..inputs import Inputs
 from ..quantities import Quantity
@@ -108,7 +110,7 @@ class Watch(Saved):
         if self.left_by_door and now - self.door_at > SILENT_AFTER_DOOR_S:
             trigger.outstayed_at = now
 
-    def take_over(self, previous: "Watch") -> None:
+    def take_over(self, previous: Self) -> None:
         """Take up what another watch last saw, and not what it made of the sensors."""
         self.door_at = max(self.door_at, previous.door_at)
         self.event_at = max(self.event_at, previous.event_at)
