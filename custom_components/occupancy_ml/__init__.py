@@ -54,9 +54,10 @@ async def async_setup_entry(hass: HomeAssistant, entry: ConfigEntry) -> bool:
         return True
     entry.runtime_data = building = Building(hass, entry)
     entry.async_on_unload(entry.add_update_listener(_async_entry_updated))
-    await building.async_start()
     hass.data[BACNET] = bacnet = Bacnet(building)
-    await bacnet.async_start()
+    await bacnet.memory.async_load()  # first, so that a failure leaves no zone running
+    await building.async_start()
+    bacnet.async_start()
     await hass.config_entries.async_forward_entry_setups(entry, PLATFORMS)
     return True
 

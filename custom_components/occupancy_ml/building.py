@@ -8,7 +8,6 @@ from typing import Any, cast
 from homeassistant.config_entries import ConfigEntry, ConfigEntryState
 from homeassistant.const import EVENT_CORE_CONFIG_UPDATE
 from homeassistant.core import Event, HomeAssistant, callback
-from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import area_registry as ar, device_registry as dr
 from homeassistant.helpers.debounce import Debouncer
 from homeassistant.helpers.event import async_track_time_interval
@@ -32,7 +31,7 @@ from .peripherals.zones import (
 from .references import async_resolve
 from .settings import ZoneSettings
 from .sources.states import read_state
-from .storage import StateFile, StoredState, async_remove_state
+from .storage import StateFile, StoredState, async_read_state, async_remove_state
 from .totals import Total, total_of
 
 TICK = timedelta(seconds=30)
@@ -61,6 +60,7 @@ class Building:
         self._running = True
         self._sync_waiting = False
         self._household = Household()
+        self._saved_zone_ids: list[str] = []
         self._floors: dict[str, list[str]] = {}
         self._file = StateFile(hass, BUILDING_FILE, self._snapshot)
         self._notices = SourceNotices(hass)
@@ -86,7 +86,7 @@ class Building:
             try:
                 await self._async_match_zones()
                 await self.control.async_start(self.zones)
-            except HomeAssistantError:  # such as a file from a later release
+            except Exception:  # such as a file from a later release
                 await self._async_stop_zones()
                 raise
             self._async_show_layout()
@@ -117,6 +117,7 @@ class Building:
             if self._running:
                 await self._async_match_zones()
                 self.control.async_sync(self.zones)
+                await asyncio.sleep(0)  # with 200 zones, each half takes some 30 ms
                 self._async_show_layout()
 
     async def async_set_guests(self, guests: bool) -> None:
@@ -151,6 +152,10 @@ class Building:
         }
         for zone_id in self.zones.keys() - wanted.keys():
             await self.zones.pop(zone_id).async_remove()
+        while self._saved_zone_ids:
+            # A zone may have been deleted while we were not running.
+            if (zone_id := self._saved_zone_ids.pop()) not in wanted:
+                await async_remove_state(self.hass, zone_file_name(zone_id))
         for zone_id, settings in wanted.items():
             if (coordinator := self.zones.get(zone_id)) is None:
                 coordinator = ZoneCoordinator(self.hass, self.entry, zone_id, settings)
@@ -160,6 +165,7 @@ class Building:
             elif settings != coordinator.settings:
                 coordinator.async_reconfigure(settings)
             self._async_register_device(coordinator)
+            await asyncio.sleep(0)
 
     async def _async_stop_zones(self) -> None:
         self._running = False
@@ -231,12 +237,17 @@ class Building:
         return [coordinator.zone for coordinator in self.zones.values()]
 
     def _snapshot(self) -> StoredState:
-        return {"guests": self.guests, "household": self._household.to_state()}
+        return {
+            "guests": self.guests,
+            "household": self._household.to_state(),
+            "zones": list(self.entry.subentries),
+        }
 
     def _restore(self, state: StoredState) -> None:
         household = Household()
         household.restore(state["household"])
         self._household, self.guests = household, state["guests"]
+        self._saved_zone_ids = list(state["zones"])
 
 
 @callback
@@ -251,5 +262,7 @@ def async_get_building(hass: HomeAssistant) -> Building | None:
 async def async_remove_building(hass: HomeAssistant, entry: BuildingEntry) -> None:
     """Delete all that a building has saved, and take its zones from the peripherals."""
     async_forget_other_zones(hass, ())
-    for name in (BUILDING_FILE, CONTROL_FILE, *map(zone_file_name, entry.subentries)):
+    saved = await async_read_state(hass, BUILDING_FILE)
+    zone_ids = {*entry.subentries, *saved.get("zones", ())}
+    for name in (BUILDING_FILE, CONTROL_FILE, *map(zone_file_name, zone_ids)):
         await async_remove_state(hass, name)

@@ -69,6 +69,7 @@ class ZoneCoordinator:
         self._feeds = self._make_feeds()
         self._estimate = UNKNOWN
         self._reason_at = self._explanation_at = 0.0
+        self._failing = False
         self._needs_head_start = True
         self._head_start: asyncio.Task[None] | None = None
         self._corrections_to_repeat: list[Correction] = []
@@ -98,7 +99,20 @@ class ZoneCoordinator:
 
     @callback
     def async_tick(self, now: float, household: HouseholdState) -> None:
-        """Let the clock run."""
+        """Let the clock run. A zone that fails is unknown, and stops no other."""
+        try:
+            self._tick(now, household)
+        except Exception:  # noqa: BLE001
+            if not self._failing:
+                LOGGER.exception("%s cannot be estimated", self.settings.name)
+            self._failing, self.zone.estimate = True, UNKNOWN
+        else:
+            self._failing = False
+        self.listeners.async_notify()
+        self.reading_listeners.async_notify()
+        self._file.async_save_later()
+
+    def _tick(self, now: float, household: HouseholdState) -> None:
         self.zone.set_household(household)
         self._read_schedule()
         self._advance(now)
@@ -107,9 +121,6 @@ class ZoneCoordinator:
             self.forecast_listeners.async_notify()
         if abs(now - self._explanation_at) >= EXPLAIN_EVERY_S:
             self.explanation, self._explanation_at = self.zone.explain(), now
-        self.listeners.async_notify()
-        self.reading_listeners.async_notify()
-        self._file.async_save_later()
 
     async def async_correct(self, correction: Correction) -> None:
         """Take the user's word, and save it."""
@@ -203,6 +214,8 @@ class ZoneCoordinator:
         before, estimate = self._estimate, self.zone.advance(now)
         self._estimate = estimate
         self.activity = self._monitor.update(now) if self._monitor else None
+        if estimate.in_use and before.in_use is False:
+            self._file.async_save_soon()  # or a crash would lose someone who then falls asleep
         if estimate.occupied != before.occupied or (
             estimate.reason is not self.reason and abs(now - self._reason_at) >= REASON_HOLD_S
         ):
@@ -236,15 +249,10 @@ class ZoneCoordinator:
         await self._async_show_and_save()
 
     def _replace_zone(self, zone: Zone) -> None:
-        """Swap in another zone, and give it the current readings."""
-        readings, self.zone = self.readings(), zone
-        self._monitor = _activity_monitor(zone)
+        """Swap in another zone's learning. Whoever is here stays."""
+        zone.take_over(self.zone, time())
+        self.zone, self._monitor = zone, _activity_monitor(zone)
         self._needs_head_start, self._corrections_to_repeat = False, []
-        now = time()
-        for key, value in readings.items():
-            # By way of "unavailable", so that a difference between the two is no sign of life.
-            zone.observe(Observation(now, key, None))
-            zone.observe(Observation(now, key, value))
 
     def _snapshot(self) -> StoredState:
         return {

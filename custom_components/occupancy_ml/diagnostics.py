@@ -28,6 +28,7 @@ async def async_get_config_entry_diagnostics(
         "zones": [
             {
                 "settings": async_redact_data(entry.subentries[zone_id].data, TO_REDACT),
+                "recovery_k_per_h": entry.runtime_data.control.zones[zone_id].recovery_k_per_h(),
                 **_health(coordinator),
             }
             for zone_id, coordinator in entry.runtime_data.zones.items()

@@ -1,9 +1,11 @@
 """What all our entities share."""
 
+import asyncio
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from homeassistant.config_entries import ConfigEntryState
 from homeassistant.core import callback
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.entity import Entity, EntityDescription
@@ -16,6 +18,8 @@ from homeassistant.util import slugify
 from .building import Building
 from .owners import Owner
 from .peripherals.base import Peripheral
+
+_RUNNING = (ConfigEntryState.SETUP_IN_PROGRESS, ConfigEntryState.LOADED)
 
 type Runtime = Building | Peripheral
 """What a config entry runs."""
@@ -117,8 +121,13 @@ def async_keep_entities(
                 entity.entity_id = f"{domain}.{entity.object_id}"
                 new.setdefault(entity.owner.subentry_id, []).append(entity)
         added = set(entities)
+        entry.async_create_task(runtime.hass, add(new), "add entities")
+
+    async def add(new: dict[str | None, list[Entity]]) -> None:
         for subentry_id, group in new.items():
-            async_add_entities(group, config_subentry_id=subentry_id)
+            if entry.state in _RUNNING and subentry_id in (None, *entry.subentries):
+                async_add_entities(group, config_subentry_id=subentry_id)
+            await asyncio.sleep(0)  # hundreds of zones must not hold up the event loop
 
     sync()
     entry.async_on_unload(runtime.layout_listeners.async_add(sync))

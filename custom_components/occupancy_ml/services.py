@@ -1,8 +1,10 @@
 """Actions. A zone or a thermal sensor is named by its device."""
 
+from collections.abc import Awaitable, Callable
 from datetime import timedelta
 
 import probatio
+from homeassistant.auth.permissions.const import POLICY_CONTROL, POLICY_READ
 from homeassistant.const import ATTR_DEVICE_ID, ATTR_MODE
 from homeassistant.core import (
     HomeAssistant,
@@ -11,7 +13,7 @@ from homeassistant.core import (
     SupportsResponse,
     callback,
 )
-from homeassistant.exceptions import ServiceValidationError
+from homeassistant.exceptions import ServiceValidationError, Unauthorized
 from homeassistant.helpers import config_validation as cv, entity_registry as er
 from homeassistant.helpers.recorder import get_instance
 from homeassistant.helpers.service import (
@@ -28,6 +30,8 @@ from .core.air.forecast import HORIZONS_MIN
 from .core.control import Mode
 from .core.observations import Correction, Period
 from .core.thermal.classifier import MAX_COUNT
+from .frontend import async_delete_use
+from .frontend.places import async_allows
 from .peripherals.thermal.clip import async_record
 from .peripherals.thermal.device import ThermalSensor
 
@@ -73,19 +77,46 @@ HOLIDAY_SCHEMA = probatio.Schema({probatio.Optional(ATTR_END): cv.datetime})
 @callback
 def async_setup_services(hass: HomeAssistant) -> None:
     """Register the actions."""
-    register = hass.services.async_register
-    register(DOMAIN, "correct", _async_correct, CORRECT_SCHEMA)
-    register(DOMAIN, "explain", _async_explain, ZONE_SCHEMA, SupportsResponse.ONLY)
-    register(DOMAIN, "get_forecast", _async_get_forecast, ZONE_SCHEMA, SupportsResponse.ONLY)
-    register(DOMAIN, "boost", _async_boost, BOOST_SCHEMA)
-    register(DOMAIN, "hold", _async_hold, HOLD_SCHEMA)
-    register(DOMAIN, "resume", _async_resume, ZONE_SCHEMA)
-    register(DOMAIN, "holiday", _async_holiday, HOLIDAY_SCHEMA)
+
+    def register(
+        name: str,
+        handler: Callable[[ServiceCall], Awaitable[ServiceResponse]],
+        schema: probatio.Schema,
+        response: SupportsResponse = SupportsResponse.NONE,
+    ) -> None:
+        policy = POLICY_READ if response is SupportsResponse.ONLY else POLICY_CONTROL
+
+        async def checked(call: ServiceCall) -> ServiceResponse:
+            await _async_check_user(call, policy)
+            return await handler(call)
+
+        hass.services.async_register(DOMAIN, name, checked, schema, response)
+
+    register("correct", _async_correct, CORRECT_SCHEMA)
+    register("explain", _async_explain, ZONE_SCHEMA, SupportsResponse.ONLY)
+    register("get_forecast", _async_get_forecast, ZONE_SCHEMA, SupportsResponse.ONLY)
+    register("boost", _async_boost, BOOST_SCHEMA)
+    register("hold", _async_hold, HOLD_SCHEMA)
+    register("resume", _async_resume, ZONE_SCHEMA)
+    register("holiday", _async_holiday, HOLIDAY_SCHEMA)
     async_register_admin_service(hass, DOMAIN, "reset_learning", _async_reset, ZONE_SCHEMA)
     async_register_admin_service(hass, DOMAIN, "delete_data", _async_delete_data, ZONE_SCHEMA)
     async_register_admin_service(
         hass, DOMAIN, "record_clip", _async_record_clip, CLIP_SCHEMA, SupportsResponse.OPTIONAL
     )
+
+
+async def _async_check_user(call: ServiceCall, policy: str) -> None:
+    """Home Assistant checks permissions by itself only for actions on entities."""
+    if call.context.user_id is None:
+        return
+    user = await call.hass.auth.async_get_user(call.context.user_id)
+    if user is None or not (
+        async_allows(_zone(call), user, policy)
+        if ATTR_DEVICE_ID in call.data
+        else user.permissions.access_all_entities(policy)
+    ):
+        raise Unauthorized(context=call.context, permission=policy)
 
 
 def _invalid(key: str) -> ServiceValidationError:
@@ -196,6 +227,7 @@ async def _async_delete_data(call: ServiceCall) -> None:
     hass = call.hass
     await _control(call).async_reset()
     await _zone(call).async_delete_data()
+    await async_delete_use(hass, _zone(call).zone_id)
     entries = er.async_entries_for_device(
         er.async_get(hass), call.data[ATTR_DEVICE_ID], include_disabled_entities=True
     )

@@ -13,6 +13,7 @@ from .const import DOMAIN, LOGGER
 STORAGE_VERSION = 1
 # Rare enough to spare an SD card, and spread out so that zones do not all save at once.
 SAVE_DELAY_S = (600, 900)
+SOON_S = (2, 20)
 
 type StoredState = dict[str, Any]
 
@@ -25,6 +26,11 @@ async def async_remove_state(hass: HomeAssistant, name: str) -> None:
     """Delete a file that is not in use, with any copy that was kept aside."""
     await _store(hass, name).async_remove()
     await _store(hass, f"{name}.unreadable").async_remove()
+
+
+async def async_read_state(hass: HomeAssistant, name: str) -> StoredState:
+    """Return what a file that is not in use holds."""
+    return await _store(hass, name).async_load() or {}
 
 
 class StateFile:
@@ -61,6 +67,12 @@ class StateFile:
         if not self._save_pending:
             self._save_pending = True
             self._store.async_delay_save(self._take_snapshot, uniform(*SAVE_DELAY_S))
+
+    @callback
+    def async_save_soon(self) -> None:
+        """Save within seconds."""
+        self._save_pending = True
+        self._store.async_delay_save(self._take_snapshot, uniform(*SOON_S))
 
     async def async_save(self) -> None:
         """Save now."""

@@ -87,7 +87,7 @@ async def test_only_an_administrator_makes_a_zone_forget(rig, study, action, has
     await rig.call(f"occupancy_ml.{action}", device_id=study)
     await rig.restart()
     assert (await rig.call("occupancy_ml.explain", device_id=study))["learned"] < before
-    assert rig.state(OCCUPANCY) == "off"
+    assert rig.state("binary_sensor.study_in_use") == "on"
 
 
 async def test_diagnostics_name_nothing_and_tell_no_habit(rig):

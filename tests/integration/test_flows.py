@@ -104,6 +104,7 @@ async def test_an_area_proposes_its_sensors_with_roles_and_its_thermostat(rig, d
         ("sensor", "Battery", "battery", {}),
         ("sensor", "Chip", "temperature", {"entity_category": er.EntityCategory.DIAGNOSTIC}),
         ("sensor", "Spare", "humidity", {"disabled_by": er.RegistryEntryDisabler.USER}),
+        ("sensor", "Freezer", "temperature", {}),
         ("light", "Lamp", None, {}),
         ("climate", "Valve", None, {}),
     )
@@ -145,6 +146,21 @@ async def test_an_area_proposes_its_sensors_with_roles_and_its_thermostat(rig, d
 )
 def test_roles_go_by_device_class_and_name(domain, device_class, name, role):
     assert propose_role(domain, device_class, name) == role
+
+
+@pytest.mark.parametrize(
+    ("other_area", "name", "kind"),
+    [
+        ("Kitchen", "Master suite", "bedroom"),
+        ("Kitchen", "Upper hall", "living"),
+        ("Classroom 1", "Room 101", "classroom"),
+        ("Classroom 1", "Kindergarten", "classroom"),
+    ],
+)
+async def test_a_name_that_tells_nothing_gets_the_safe_kind(rig, dialog, other_area, name, kind):
+    furnish(rig.hass, other_area)
+    await dialog.open()
+    assert proposed(await dialog.answer({"area_id": furnish(rig.hass, name)}))["kind"] == kind
 
 
 async def test_every_area_with_sensors_is_added_in_one_step(rig, dialog):

@@ -2,12 +2,15 @@
 
 import csv
 import io
+from contextlib import nullcontext
 
 import pytest
 from homeassistant.auth.const import GROUP_ID_ADMIN, GROUP_ID_READ_ONLY, GROUP_ID_USER
 from homeassistant.auth.models import Group
 from homeassistant.components.frontend import DATA_EXTRA_MODULE_URL, DATA_PANELS
 from homeassistant.components.recorder.statistics import async_list_statistic_ids
+from homeassistant.core import Context
+from homeassistant.exceptions import Unauthorized
 from homeassistant.helpers import area_registry as ar, device_registry as dr, floor_registry as fr
 from homeassistant.setup import async_setup_component
 from pytest_homeassistant_custom_component.common import CLIENT_ID, MockUser
@@ -194,6 +197,17 @@ async def test_people_see_and_correct_only_what_they_may_and_only_administrators
     assert (await site.now(GROUP_ID_USER, **device))["study"]["can_correct"]
     assert not (await site.now(GROUP_ID_READ_ONLY, **device))["study"]["can_correct"]
 
+    for who, allowed in ((GROUP_ID_USER, True), (GROUP_ID_READ_ONLY, False)):
+        token = site.hass.auth.async_validate_access_token(await site.token(who))
+        with nullcontext() if allowed else pytest.raises(Unauthorized):
+            await site.hass.services.async_call(
+                "occupancy_ml",
+                "correct",
+                device | {"count": 1},
+                blocking=True,
+                context=Context(user_id=token.user.id),
+            )
+
     hall_only = {"entities": {"entity_ids": {"binary_sensor.hall_occupancy": True}}}
     assert (await site.now(hall_only)).keys() == {"hall"}
     assert await site.now(hall_only, **device) == {}
@@ -269,7 +283,7 @@ async def test_statistics_go_with_their_zone_its_data_or_the_building(site):
     await rig.wait(minutes=60, step_s=60)
     await rig.restart()
     assert await site.statistics() == {"study", "hall"}
-    await async_delete_use(site.hass, "study")
+    await rig.call("occupancy_ml.delete_data", device_id=rig.device_id())
     assert await site.statistics() == {"hall"}
     await rig.wait(minutes=60, step_s=60)
     entries.async_remove_subentry(rig.entry, "hall")

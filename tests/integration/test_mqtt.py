@@ -89,9 +89,24 @@ async def test_a_quiet_sensor_is_unknown_only_while_it_cannot_be_heard(rig, publ
     for connected, state in ((False, "unknown"), (True, "off")):
         async_dispatcher_send(rig.hass, MQTT_CONNECTION_STATE, connected)
         assert rig.state(OCCUPANCY) == state
-    for word, state in (("offline", "unknown"), ("online", "off")):
-        await publish("pir/availability", {"state": word})
-        assert rig.state(OCCUPANCY) == state
+
+
+@pytest.mark.parametrize(
+    ("topic", "last_will", "offline"),
+    [
+        ("zigbee2mqtt/pir", "zigbee2mqtt/pir/availability", '{"state":"offline"}'),
+        ("zigbee2mqtt/pir", "zigbee2mqtt/bridge/state", '{"state":"offline"}'),
+        ("nose/binary_sensor/motion/state", "nose/status", "offline"),
+        ("tele/pir/SENSOR", "tele/pir/LWT", "Offline"),
+    ],
+)
+async def test_a_last_will_tells_dead_from_quiet(rig, publish, topic, last_will, offline):
+    await rig.start(rig.zone(sensors={}, mqtt=[field(topic, [], "motion")]))
+    await publish(topic, "OFF")
+    await publish(last_will, offline)
+    assert rig.state(OCCUPANCY) == "unknown"
+    await publish(last_will, "online")
+    assert rig.state(OCCUPANCY) == "off"
 
 
 async def test_bad_payloads_change_nothing_and_are_logged_once(rig, publish, caplog):

@@ -1,6 +1,7 @@
 """Zones, from entities in to entities out, through restarts and changes."""
 
 from datetime import UTC, datetime
+from unittest.mock import patch
 
 import pytest
 from homeassistant.config_entries import ConfigEntryState, ConfigSubentry
@@ -12,7 +13,7 @@ from homeassistant.helpers import (
     floor_registry as fr,
     issue_registry as ir,
 )
-from pytest_homeassistant_custom_component.common import async_capture_events
+from pytest_homeassistant_custom_component.common import async_capture_events, async_mock_service
 
 from tests.integration.rig import CO2, PIR
 
@@ -375,3 +376,46 @@ async def test_unusual_activity_is_optional_and_tells_stillness_from_a_dead_sens
         "sensor_fault",
         ["Hall PIR"],
     )
+
+
+async def test_an_arrival_is_on_disk_within_seconds(rig, hass_storage):
+    await rig.set(PIR, "off")
+    await rig.start(rig.zone())
+    await rig.pulse()
+    await rig.wait(minutes=0.5)
+    assert hass_storage[STORE]["data"]["zone"]["estimate"]["in_use"]
+
+
+async def test_a_zone_that_fails_is_unknown_is_logged_once_and_stops_no_other(rig, caplog):
+    await rig.set(PIR, "off")
+    await rig.start(rig.zone("Hall"), rig.zone())
+    await rig.wait(minutes=3)
+    await rig.pulse()
+    with patch.object(rig.entry.runtime_data.zones["hall"].zone, "advance", side_effect=KeyError):
+        await rig.wait(minutes=180, step_s=300)
+    assert (rig.state("binary_sensor.hall_in_use"), rig.state(IN_USE)) == ("unknown", "off")
+    assert caplog.text.count("Hall cannot be estimated") == 1
+
+
+async def test_a_zone_deleted_while_we_are_not_running_leaves_no_file(rig, hass_storage):
+    await rig.start(rig.zone(), rig.zone("Hall"))
+    await rig.unload()
+    rig.hass.config_entries.async_remove_subentry(rig.entry, "study")
+    await rig.restart()
+    assert STORE not in hass_storage
+
+
+async def test_an_all_day_event_hides_no_lesson(rig):
+    events = [
+        {"start": "2027-01-04", "end": "2027-01-09"},
+        {"start": "2027-01-05T11:00:00+01:00", "end": "2027-01-05T12:00:00+01:00"},
+    ]
+    response = {"calendar.room": {"events": events}}
+    async_mock_service(rig.hass, "calendar", "get_events", response=response)
+    await rig.set(PIR, "off")
+    await rig.set("calendar.room", "on", all_day=True, start_time="08:00", end_time="09:00")
+    await rig.start(rig.zone(sensors={PIR: "motion", "calendar.room": "scheduled"}))
+    await rig.wait(minutes=1)
+    assert rig.state("sensor.study_next_arrival") == "2027-01-05T10:00:00+00:00"
+    await rig.wait(minutes=65, step_s=300)
+    assert rig.state("sensor.study_mode", "reason") == "lesson"

@@ -2,12 +2,13 @@
 
 import asyncio
 import signal
-from contextlib import ExitStack, suppress
+from contextlib import AsyncExitStack, suppress
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from . import bacnet
+from ..simulation.sleepir.proxy import SimulatedProxy
+from . import bacnet, sleepir, thermal
 from .broker import Broker
 from .home_assistant import USERNAME, HomeAssistant
 from .processes import until
@@ -23,20 +24,32 @@ async def _add_room(hass: HomeAssistant, broker: Broker, entry_id: str, room: Ro
     thermostat = broker.add_thermostat(room.name, f"simulated/{room.key}/thermostat", 21)
     await until(partial(hass.state, thermostat))
     answers = {"kind": room.kind, "floor_area": room.area_m2, "mqtt": {"topic": room.topic}}
+    switches = [f"switch.{room.key}_thermostat_control"]
+    if room.has_fan:
+        fan = broker.add_fan(room.name, f"simulated/{room.key}/fan")
+        await until(partial(hass.state, fan))
+        answers["control"] = {"fans": [fan]}
+        switches.append(f"switch.{room.key}_ventilation_control")
     await add_zone(hass, entry_id, room.key, **answers | room.settings)
-    switch = f"switch.{room.key}_thermostat_control"
-    await until(partial(hass.state, switch))
-    await hass.call("switch.turn_on", entity_id=switch)
+    for switch in switches:
+        await until(partial(hass.state, switch))
+        await hass.call("switch.turn_on", entity_id=switch)
 
 
-async def _add_dashboard(hass: HomeAssistant) -> None:
+async def _add_dashboard(hass: HomeAssistant, rooms: list[Room]) -> None:
     devices = await hass.command("config/device_registry/list")
     cards: list[dict[str, object]] = [
         {"type": "custom:occupancy-ml-zone-card", "device_id": device["id"]}
         for device in devices
         if device["model"] == "Zone"
     ]
-    cards.append({"type": "entities", "title": bacnet.ROOM, "entities": list(bacnet.SHOWN)})
+    cards += [
+        {"type": "entities", "title": part.ROOM, "entities": list(part.SHOWN)}
+        for part in (bacnet, sleepir, thermal)
+    ]
+    driven = [f"climate.{room.key}_thermostat" for room in rooms]
+    driven += [f"fan.{room.key}_fan" for room in rooms if room.has_fan]
+    cards.append({"type": "entities", "title": "Simulated devices", "entities": driven})
     view = {"type": "sections", "sections": [{"type": "grid", "cards": [card]} for card in cards]}
     await hass.command("lovelace/dashboards/create", url_path=DASHBOARD, title="Zone cards")
     await hass.command("lovelace/config/save", url_path=DASHBOARD, config={"views": [view]})
@@ -51,25 +64,31 @@ async def _run(folder: Path) -> None:
     for stop in (signal.SIGTERM, signal.SIGHUP):
         asyncio.get_running_loop().add_signal_handler(stop, task.cancel)
     broker, hass, rooms = Broker(folder), HomeAssistant(folder, USUAL_PORT), demo_rooms()
-    with ExitStack() as running:
+    async with AsyncExitStack() as running:
         print("Starting Mosquitto and Home Assistant...", flush=True)
         running.callback(broker.stop)
         await broker.start()
         running.callback(hass.program.stop)
         await hass.start()
         await connect_mqtt(hass, broker)
-        simulation = asyncio.create_task(simulate(broker, rooms))
+        proxy = await running.enter_async_context(SimulatedProxy())
+        simulate_too = (await running.enter_async_context(asyncio.TaskGroup())).create_task
         entry_id = await add_building(hass)
+        simulate_too(thermal.simulate_open_office(broker))
+        await thermal.add_thermal_room(hass)
+        simulate_too(sleepir.simulate_reader(await sleepir.add_sleepir_room(hass, proxy)))
+        vav, port = await bacnet.add_vav_room(hass, entry_id)
+        simulate_too(bacnet.simulate_vav(vav))
+        # Last, so that these rooms are just filling when the address is printed.
+        simulate_too(simulate(broker, rooms))
         for room in rooms:
             await _add_room(hass, broker, entry_id, room)
-        vav, port = await bacnet.add_vav_room(hass, entry_id)
-        await _add_dashboard(hass)
+        await _add_dashboard(hass, rooms)
         print(f"\nOpen      {hass.url}/{BUILDING_VIEW}\nUsername  {USERNAME}")
         print(f"Password  {hass.password}")
         print(f"BACnet    device {bacnet.DEVICE_INSTANCE} at 127.0.0.1:{port}")
         print(f"          simulated VAV {vav.instance} at {vav.address}")
         print("\nCtrl-C stops the demo.", flush=True)
-        await asyncio.gather(simulation, bacnet.simulate_vav(vav))
 
 
 def main() -> None:

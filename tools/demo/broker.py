@@ -69,8 +69,16 @@ class Broker:
         )
 
     def add_fan(self, area: str, topic: str) -> str:
-        """Announce a fan that is on or off."""
+        """Announce a fan that can run at any speed."""
         self.publish(topic, "OFF", retain=True)
+        self.publish(f"{topic}/speed", 0, retain=True)
         return self.add_entity(
-            "fan", area, "fan", command_topic=topic, state_topic=topic, retain=True
+            "fan",
+            area,
+            "fan",
+            command_topic=topic,
+            state_topic=topic,
+            percentage_command_topic=f"{topic}/speed",
+            percentage_state_topic=f"{topic}/speed",
+            retain=True,
         )

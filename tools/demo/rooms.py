@@ -27,6 +27,7 @@ class Room:
     full_s: float
     empty_s: float
     has_counter: bool = False
+    has_fan: bool = False
     settings: dict[str, Any] = field(default_factory=dict)
     """Further answers for the zone form."""
     co2_ppm: float = 520.0
@@ -86,6 +87,9 @@ def demo_rooms() -> list[Room]:
             people=24,
             full_s=2700,
             empty_s=900,
+            has_fan=True,
+            settings={"tuning": {"capacity": 40}},
+            co2_ppm=620,
         ),
     ]
 

@@ -1,4 +1,3 @@
-# mypy: disable-error-code="import-untyped"
 """A simulated VAV controller on BACnet/IP, made of bacpypes3's stock objects."""
 
 import asyncio

@@ -61,10 +61,10 @@ class Bacnet:
         self._stopping = False
         self._task: asyncio.Task[None] | None = None
 
-    async def async_start(self) -> None:
+    @callback
+    def async_start(self) -> None:
         """Follow the building. Call this before the platforms follow it."""
         entry = self.building.entry
-        await self.memory.async_load()
         self._async_follow_layout()
         entry.async_on_unload(self.building.layout_listeners.async_add(self._async_follow_layout))
         # Home Assistant may stay down, and commands never expire.

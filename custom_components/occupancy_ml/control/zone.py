@@ -269,7 +269,8 @@ class ZoneControl:
             time=now,
             estimate=zone.estimate,
             next_arrival=zone.next_arrival(),
-            lesson_now=any(values(Quantity.SCHEDULED)),
+            lesson_now=any(values(Quantity.SCHEDULED))
+            or any(e.start <= now < e.end for e in self.coordinator.schedule),
             next_lesson=min(
                 (e.start for e in self.coordinator.schedule if e.start > now), default=None
             ),

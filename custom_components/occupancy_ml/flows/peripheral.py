@@ -30,7 +30,7 @@ from ..core.errors import OccupancyError
 from ..peripherals.models import async_keep_upload, async_remove_model
 from ..peripherals.zones import building_entry, zone_names
 from . import InvalidInputError
-from .proposals import propose_kind
+from .proposals import async_propose_kind
 from .zone_form import to_data
 
 CONF_FILE = "file"
@@ -70,7 +70,7 @@ def async_zone_id(hass: HomeAssistant, answer: str) -> str | None:
             return zone_id
     area = ar.async_get(hass).async_get_area_by_name(name)
     stored = {CONF_AREA_ID: area.id} if area else {}
-    data = to_data(hass, {CONF_KIND: propose_kind(name).value}, stored)
+    data = to_data(hass, {CONF_KIND: async_propose_kind(hass, name).value}, stored)
     zone = ConfigSubentry(
         data=MappingProxyType(data), subentry_type=SUBENTRY_ZONE, title=name, unique_id=None
     )

@@ -27,17 +27,29 @@ SENSES_PEOPLE = frozenset({Quantity.MOTION, Quantity.PRESENCE, Quantity.CO2, Qua
 THERMOSTAT_MANAGERS = frozenset({"better_thermostat", "versatile_thermostat"})
 
 _KINDS_BY_NAME = (
+    (r"class|lecture|\blab\b|kindergarten|klasse|aula", ZoneKind.CLASSROOM),
     (r"bed|nursery|guest|kid|child|baby|schlaf|kinder|slaap|chambre|dormitorio", ZoneKind.BEDROOM),
-    (r"class|lecture|\blab\b|klasse|aula", ZoneKind.CLASSROOM),
     (r"meeting|conference|board ?room", ZoneKind.MEETING),
     (r"office|study|staff|büro|kantoor|bureau", ZoneKind.OFFICE),
+    (r"living|lounge|family|dining|kitchen|wohn|küche|woon|keuken|salon|cuisine", ZoneKind.LIVING),
+    (r"bath|toilet|hall|landing|corridor|entr|garage|utility|laundry|flur|\bbad", ZoneKind.LIVING),
 )
+_APPLIANCE = re.compile(r"fridge|freezer|oven|boiler|water|flow|return|pipe|cpu|battery|aquarium")
 
 
-def propose_kind(name: str) -> ZoneKind:
+def _kind_in(name: str) -> ZoneKind | None:
+    return next((kind for words, kind in _KINDS_BY_NAME if re.search(words, name.lower())), None)
+
+
+@callback
+def async_propose_kind(hass: HomeAssistant, name: str) -> ZoneKind:
     """Return the kind that a room's name suggests."""
-    kinds = (kind for pattern, kind in _KINDS_BY_NAME if re.search(pattern, name.lower()))
-    return next(kinds, ZoneKind.LIVING)
+    if kind := _kind_in(name):
+        return kind
+    others = {_kind_in(area.name) for area in ar.async_get(hass).async_list_areas()}
+    in_school = ZoneKind.CLASSROOM in others and ZoneKind.BEDROOM not in others
+    # Anywhere else someone may sleep in it, and must not be left cold.
+    return ZoneKind.CLASSROOM if in_school else ZoneKind.BEDROOM
 
 
 @callback
@@ -64,17 +76,24 @@ def async_propose_zone(hass: HomeAssistant, area: ar.AreaEntry) -> dict[str, Any
         # Lamps and switches often follow automations, so they are added only by choice.
         if entry.domain in (Platform.BINARY_SENSOR, Platform.SENSOR)
         and (role := async_role_of(hass, entry.entity_id))
+        and (role is not Quantity.TEMPERATURE or _is_room_temperature(area, entry.entity_id))
     ]
     thermostats = [entry for entry in entities if entry.domain == Platform.CLIMATE]
     # These drive the room's valves themselves, and a valve must never have two writers.
     managers = [entry for entry in thermostats if entry.platform in THERMOSTAT_MANAGERS]
     return {
         CONF_NAME: area.name,
-        CONF_KIND: propose_kind(area.name).value,
+        CONF_KIND: async_propose_kind(hass, area.name).value,
         CONF_SENSORS: sensors,
         CONF_THERMOSTATS: [entry.entity_id for entry in managers or thermostats],
         CONF_CONTROL: {CONF_USE_PRESETS: bool(managers)},
     }
+
+
+def _is_room_temperature(area: ar.AreaEntry, entity_id: str) -> bool:
+    if area.temperature_entity_id:
+        return entity_id == area.temperature_entity_id
+    return not _APPLIANCE.search(entity_id)
 
 
 def senses_people(answers: dict[str, Any]) -> bool:

@@ -13,7 +13,7 @@ from ..settings import ZoneSettings
 from . import Report
 from .entities import EntityFeed
 from .mqtt import MqttFeed
-from .timetable import event_of
+from .timetable import Timetables
 
 
 class Feeds:
@@ -29,17 +29,19 @@ class Feeds:
         self._hass = hass
         self._entities = EntityFeed(hass, settings.entities, held, report)
         self._mqtt = MqttFeed(hass, settings.mqtt, held, report)
-        self._timetables = [
+        timetables = [
             async_resolve(hass, binding.entity)
             for binding in settings.entities
             if binding.source.quantity is Quantity.SCHEDULED
         ]
+        self._timetables = Timetables(hass, timetables)
         self._cleanup = ExitStack()
 
     @callback
     def async_start(self, entry: ConfigEntry, on_rename: CALLBACK_TYPE) -> None:
         """Start reporting. A broker that is down delays nothing."""
         self._entities.async_start(self._cleanup, on_rename)
+        self._timetables.async_start(self._cleanup)
         subscribing = entry.async_create_background_task(
             self._hass, self._mqtt.async_start(self._cleanup), "subscribe to MQTT"
         )
@@ -59,10 +61,5 @@ class Feeds:
         return self._entities.quiet() | self._mqtt.quiet()
 
     def schedule(self) -> list[Period]:
-        """Return the current or next event of each timetable."""
-        states = map(self._hass.states.get, self._timetables)
-        return [
-            event
-            for state in states
-            if state and not state.attributes.get("all_day") and (event := event_of(state))
-        ]
+        """Return the lessons and bookings that are on or to come."""
+        return self._timetables.events()

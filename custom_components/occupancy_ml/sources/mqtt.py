@@ -17,6 +17,8 @@ from . import Report
 MOST_MESSAGES_PER_S = 200
 RETRY_S = 30
 
+_BROKER = ""
+
 
 def payload_of(message: mqtt.ReceiveMessage) -> bytes:
     """Return a payload as bytes.
@@ -26,6 +28,12 @@ def payload_of(message: mqtt.ReceiveMessage) -> bytes:
     """
     payload = message.payload
     return payload.encode() if isinstance(payload, str) else bytes(payload)
+
+
+def _last_wills(topic: str) -> list[str]:
+    """Return where Zigbee2MQTT, ESPHome and Tasmota would say that a topic's device is offline."""
+    root, parent = topic.partition("/")[0], topic.rpartition("/")[0] or topic
+    return [f"{topic}/availability", f"{root}/bridge/state", f"{root}/status", f"{parent}/LWT"]
 
 
 class MqttFeed:
@@ -57,16 +65,14 @@ class MqttFeed:
         )
         self._async_connection_changed(mqtt.is_connected(hass))
         for device in self._devices:
-            for topic, receive in (
-                (device.topic, device.async_receive),
-                (f"{device.topic}/availability", device.async_receive_availability),
-            ):
+            receivers = dict.fromkeys(_last_wills(device.topic), device.async_receive_last_will)
+            for topic, receive in (receivers | {device.topic: device.async_receive}).items():
                 cleanup.callback(await mqtt.async_subscribe(hass, topic, receive))
 
     @callback
     def _async_connection_changed(self, connected: bool) -> None:
         for device in self._devices:
-            device.async_set_reachable(connected=connected, online=device.online)
+            device.async_note(_BROKER, is_down=not connected)
 
     def labels(self) -> dict[str, str]:
         """Return what the user calls each source, by key."""
@@ -93,7 +99,8 @@ class _Device:
         report: Report,
     ) -> None:
         self.topic, self.bindings, self._report = topic, bindings, report
-        self.online = self._connected = True
+        self._down: set[str] = set()
+        """The broker, or the last wills that say "offline"."""
         self._periodic = bindings[0].source.periodic
         self._keys = {binding.field: binding.source.key for binding in bindings}
         self._fields = list(self._keys)
@@ -108,7 +115,7 @@ class _Device:
 
     @property
     def reachable(self) -> bool:
-        return self._connected and self.online
+        return not self._down
 
     @callback
     def async_receive(self, message: mqtt.ReceiveMessage) -> None:
@@ -126,19 +133,20 @@ class _Device:
             if field.quantity.is_binary or not message.retain
         }
         self._held |= {key: value for key, value in readings.items() if key in self._held}
-        if readings and self.online:
+        if not message.retain:
+            self._down.clear()  # it speaks, whatever an old last will says
+        if readings and self.reachable:
             self._report(self._held | readings)
 
     @callback
-    def async_receive_availability(self, message: mqtt.ReceiveMessage) -> None:
-        """Follow Zigbee2MQTT's word on a device, the only way to tell quiet from dead."""
-        online = b"offline" not in payload_of(message)
-        self.async_set_reachable(connected=self._connected, online=online)
+    def async_receive_last_will(self, message: mqtt.ReceiveMessage) -> None:
+        """Follow the only thing that tells a quiet device from a dead one."""
+        self.async_note(message.topic, is_down=b"offline" in payload_of(message).lower())
 
     @callback
-    def async_set_reachable(self, *, connected: bool, online: bool) -> None:
+    def async_note(self, link: str, *, is_down: bool) -> None:
         was_reachable = self.reachable
-        self._connected, self.online = connected, online
+        self._down = self._down | {link} if is_down else self._down - {link}
         # Periodic readings ride out a short break, and go stale in a long one.
         if self.reachable != was_reachable and not self._periodic:
             self._report(self._held if self.reachable else dict.fromkeys(self._held))

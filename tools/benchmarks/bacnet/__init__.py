@@ -1,4 +1,3 @@
-# mypy: disable-error-code="import-untyped"
 """Time our BACnet device with 200 zones, in a real Home Assistant."""
 
 import asyncio

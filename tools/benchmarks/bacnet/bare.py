@@ -1,4 +1,3 @@
-# mypy: disable-error-code="import-untyped"
 """A bare bacpypes3 device with the same objects as ours, in a process of its own."""
 
 import asyncio

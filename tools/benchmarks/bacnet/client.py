@@ -1,4 +1,3 @@
-# mypy: disable-error-code="import-untyped"
 """The benchmark's BMS."""
 
 import asyncio

@@ -49,10 +49,7 @@ def load_package() -> ModuleType:
         with warnings.catch_warnings(action="ignore", category=SyntaxWarning):
             return import_module("pyenergyplus.api")
     except ImportError:
-        raise OccupancyError(
-            "EnergyPlus is missing: run ./dev uv pip install --no-deps "
-            f"--target {INSTALLED_IN} -r requirements/savings.txt"
-        ) from None
+        raise OccupancyError("EnergyPlus is missing: ./dev bench savings installs it") from None
 
 
 def simulate(

@@ -41,9 +41,13 @@ def run(_data: Path | None) -> list[Figure]:
             figures += [
                 Figure("one core, 200 zones, %", core_pct, at_most=5),
                 Figure("memory a zone, MB", (ours.memory_mb - bare.memory_mb) / zones, at_most=1),
-                Figure("longest stall at set-up, 200 zones, ms", ours.setup_stall_ms, at_most=50),
-                Figure("longest stall running, 200 zones, ms", ours.stall_ms, at_most=50),
             ]
+            for when, stall in (("at set-up", ours.setup_stall), ("running", ours.stall)):
+                figures += [
+                    Figure(f"stall {when}, 200 zones, ms", stall.whole_ms, at_most=50),
+                    Figure("  less garbage collection", stall.own_ms, at_most=50),
+                ]
+            print(f"Longest stall with 200 bayesian helpers: {bayesian.stall.whole_ms:.0f} ms")
     return [*figures, Figure("replay of 60 days, s", _replay_s(days=60), at_most=30)]
 
 

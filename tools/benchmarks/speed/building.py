@@ -1,8 +1,11 @@
 """A building inside Home Assistant, on a clock that can be moved on."""
 
 import asyncio
+import gc
+import logging
 import resource
 import sys
+import threading
 import time
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
@@ -11,7 +14,7 @@ from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import MappingProxyType
-from typing import Any
+from typing import Any, NamedTuple
 
 from homeassistant import bootstrap, config_entries, core, loader
 from homeassistant.const import EVENT_STATE_CHANGED
@@ -32,14 +35,21 @@ class Subject(Enum):
     OURS = auto()
 
 
+class Stall(NamedTuple):
+    """The longest turn of the event loop, with and without garbage collection."""
+
+    whole_ms: float
+    own_ms: float
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Costs:
     """What one run took."""
 
     event_us: float
     setup_s: float
-    setup_stall_ms: float
-    stall_ms: float
+    setup_stall: Stall
+    stall: Stall
     memory_mb: float
     state_changes: int
 
@@ -47,20 +57,27 @@ class Costs:
 class _Loop(asyncio.SelectorEventLoop):
     """Skips ahead on request, and notes its longest turn."""
 
-    skipped_s = 0.0
-    longest_turn_s = 0.0
+    skipped_s = longest_turn_s = longest_own_s = collecting_s = 0.0
+
+    def note_collection(self, phase: str, _info: object) -> None:
+        """Time garbage collection, which walks all of Home Assistant whoever sets it off."""
+        if threading.current_thread() is threading.main_thread():
+            self.collecting_s += time.thread_time() * (1 if phase == "stop" else -1)
 
     def time(self) -> float:
         return super().time() + self.skipped_s
 
     def _run_once(self) -> None:
-        start = time.thread_time()
+        start, self.collecting_s = time.thread_time(), 0.0
         super()._run_once()  # type: ignore[misc]
-        self.longest_turn_s = max(self.longest_turn_s, time.thread_time() - start)
+        turn_s = time.thread_time() - start
+        self.longest_turn_s = max(self.longest_turn_s, turn_s)
+        self.longest_own_s = max(self.longest_own_s, turn_s - self.collecting_s)
 
-    def take_longest_turn_ms(self) -> float:
-        longest_s, self.longest_turn_s = self.longest_turn_s, 0.0
-        return 1000 * longest_s
+    def take_stall(self) -> Stall:
+        stall = Stall(1000 * self.longest_turn_s, 1000 * self.longest_own_s)
+        self.longest_turn_s = self.longest_own_s = 0.0
+        return stall
 
 
 def measure_in_fresh_process(subject: Subject, zones: int, rounds: int) -> Costs:
@@ -71,6 +88,8 @@ def measure_in_fresh_process(subject: Subject, zones: int, rounds: int) -> Costs
 
 def _measure(subject: Subject, zones: int, rounds: int) -> Costs:
     loop = _Loop()
+    gc.callbacks.append(loop.note_collection)
+    logging.disable(logging.WARNING)
     began = loop.time()
     time.time = lambda: START + loop.time() - began
     with TemporaryDirectory() as folder, asyncio.Runner(loop_factory=lambda: loop) as runner:
@@ -94,7 +113,7 @@ async def _run(loop: _Loop, folder: str, subject: Subject, zones: int, rounds: i
     await _report(hass, offices)
 
     setup_s = await _set_up(hass, loop, subject, zones)
-    setup_stall_ms = loop.take_longest_turn_ms()
+    setup_stall = loop.take_stall()
 
     changes = 0
 
@@ -113,8 +132,8 @@ async def _run(loop: _Loop, folder: str, subject: Subject, zones: int, rounds: i
     costs = Costs(
         event_us=1e6 * (time.process_time() - start) / events,
         setup_s=setup_s,
-        setup_stall_ms=setup_stall_ms,
-        stall_ms=loop.take_longest_turn_ms(),
+        setup_stall=setup_stall,
+        stall=loop.take_stall(),
         memory_mb=peak / (1e6 if sys.platform == "darwin" else 1e3),
         state_changes=changes,
     )
@@ -149,7 +168,7 @@ async def _set_up(hass: core.HomeAssistant, loop: _Loop, subject: Subject, zones
     await hass.async_block_till_done(wait_background_tasks=True)
     await entries.async_unload(entry.entry_id)
     await asyncio.sleep(0)
-    loop.take_longest_turn_ms()
+    loop.take_stall()
     start = time.process_time()
     await entries.async_setup(entry.entry_id)
     await hass.async_block_till_done()

@@ -83,7 +83,8 @@ def _convolve(planes: Picture, kernel: Layer, stride: int, dilation: int) -> Pic
     shifts = (0, dilation, 2 * dilation)
     taps = [padded[y : y + rows : stride, x : x + columns : stride] for y in shifts for x in shifts]
     patches = np.concatenate(taps, axis=-1)
-    return kernel(patches.reshape(-1, 9 * depth)).reshape(*patches.shape[:2], -1)
+    # Row by row: one large product would wake the BLAS threads, which spin for 50 times as long.
+    return np.stack([kernel(row) for row in patches])
 
 
 @cache

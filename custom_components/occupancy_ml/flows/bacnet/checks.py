@@ -14,6 +14,7 @@ from ...bacnet.hub import Bacnet
 from ...bacnet.settings import Binding, Output
 from ...const import CONF_KIND, CONF_MQTT, CONF_ROLE, CONF_SENSORS
 from ...core.errors import OccupancyError
+from ...peripherals.zones import async_peripheral_sensors
 from .. import InvalidInputError
 from ..zone_form import MOST_SOURCES, to_data
 
@@ -63,6 +64,7 @@ def _check_sources(bacnet: Bacnet, draft: ZoneDraft, old: ZoneDraft | None) -> N
     count = (
         len(draft.entities) + len(draft.bindings.inputs) + len(zone.data[CONF_MQTT] if zone else ())
     )
+    count += len(async_peripheral_sensors(hass).get(draft.zone_id, ()))
     if not 0 < count <= MOST_SOURCES:
         raise OccupancyError(f"a zone needs from 1 to {MOST_SOURCES} sensors or points to read")
     for role, entity_id in sorted(draft.entities - (old.entities if old else frozenset())):
