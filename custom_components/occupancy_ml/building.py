@@ -160,7 +160,7 @@ class Building:
             if (coordinator := self.zones.get(zone_id)) is None:
                 coordinator = ZoneCoordinator(self.hass, self.entry, zone_id, settings)
                 await coordinator.async_start()
-                coordinator.listeners.async_add(self._totals.async_schedule_call)
+                coordinator.count_listeners.async_add(self._totals.async_schedule_call)
                 self.zones[zone_id] = coordinator
             elif settings != coordinator.settings:
                 coordinator.async_reconfigure(settings)

@@ -64,6 +64,7 @@ class ZoneCoordinator:
         self.reading_listeners = Listeners()
         """Told of MQTT readings, for the entities that show them."""
         self.forecast_listeners = Listeners()
+        self.count_listeners = Listeners()
         self._file = StateFile(hass, zone_file_name(zone_id), self._snapshot)
         self._monitor = _activity_monitor(self.zone)
         self._feeds = self._make_feeds()
@@ -214,6 +215,8 @@ class ZoneCoordinator:
         before, estimate = self._estimate, self.zone.advance(now)
         self._estimate = estimate
         self.activity = self._monitor.update(now) if self._monitor else None
+        if estimate.count != before.count:
+            self.count_listeners.async_notify()
         if estimate.in_use and before.in_use is False:
             self._file.async_save_soon()  # or a crash would lose someone who then falls asleep
         if estimate.occupied != before.occupied or (
