@@ -109,6 +109,53 @@ def test_a_sensor_that_fires_in_an_empty_home_stops_counting():
     assert rig.evidence("motion.kitchen").trust < 0.3 < 0.9 < rig.evidence("motion.hall").trust
 
 
+def test_two_sensors_that_fire_in_an_empty_home_do_not_vouch_for_each_other():
+    rig = Rig("home", *HOME, "motion.attic", hour=8)
+    for faulty in (["motion.kitchen"], *[["motion.kitchen", "motion.attic"]] * 2):
+        potter(rig, 120)
+        rig.pulse("door")
+        away = []
+        for key in faulty * (24 // len(faulty)):
+            away += rig.run(20)
+            rig.pulse(key)
+        rig.pulse("door")
+        potter(rig, 120)
+        rig.until(8, step_min=5)
+    assert share(away[5:]) == 0
+    assert rig.evidence("motion.attic").trust < 0.5
+
+
+def test_the_only_sensor_in_daily_use_is_not_taken_for_faulty():
+    rig = Rig("home", "door", "motion", "activity.oven", "activity.safe", "activity.iron", hour=9)
+    for _ in range(5):
+        rig.pulse("door")
+        rig.until(17, step_min=5)
+        rig.pulse("door")
+        evening = []
+        for _ in range(12):
+            evening += rig.move(4) + rig.run(15)
+        rig.pulse("activity.oven")
+        rig.until(9, step_min=5)
+    assert share(evening) == 1
+    assert rig.evidence("motion").trust > 0.9
+
+
+def test_a_bed_that_sees_every_night_says_nothing_of_the_day():
+    def quiet_afternoon(*bed):
+        rig = Rig("home", *HOME, *bed, hour=22)
+        for _ in range(3):
+            potter(rig)
+            rig.readings |= dict.fromkeys(bed, 1)
+            rig.until(9, step_min=5)
+            rig.readings |= dict.fromkeys(bed, 0)
+            rig.until(12, step_min=5)
+            potter(rig, 60)
+            afternoon = rig.until(22, step_min=5)
+        return share(afternoon)
+
+    assert quiet_afternoon("presence.bed") > 0.8 * quiet_afternoon() > 0
+
+
 def test_a_sleeper_stays_warm_when_another_leaves_and_is_known_the_next_time():
     rig = Rig("home", *HOME, "presence.bed", hour=23)
     mornings = []

@@ -145,9 +145,10 @@ class Movement(Saved):
     def _count(self, trigger: Trigger, now: float) -> None:
         context = self._context
         # Steady movement with every phone away is a visitor, and no fault of the sensor.
-        if trigger in self._watch.unwitnessed(now) and not (context.away and self.stay.odds > 1):
+        if self._watch.is_false_alarm(trigger, now) and not (context.away and self.stay.odds > 1):
             trigger.false_rate.total += 1
         trigger.counted_at = now
+        trigger.seen_rate.total += self._is_home
         false_rate = trigger.false_rate.value
         if trigger.quantity is Quantity.MOTION:
             # One may stay up after the rest have gone to bed, so a stay is not put down to a pet.
@@ -198,7 +199,7 @@ class Movement(Saved):
         if any(trigger.quantity is Quantity.PRESENCE for trigger in watch.holders(now)):
             rates.against_empty = HELD_RATE
         else:
-            unseen = UNSEEN_RATE * watch.sleep_cover.value**2
-            rates.against_asleep += unseen
+            rates.against_asleep += UNSEEN_RATE * watch.sleep_cover.value**2
+            unseen = UNSEEN_RATE * watch.day_cover.value
             rates.against_awake += unseen if self._is_home else UNSEEN_IN_ROOM_RATE
         return rates

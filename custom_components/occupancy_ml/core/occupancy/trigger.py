@@ -14,6 +14,8 @@ TRIGGERS = {
 }
 # A sensor is guessed to fire in an empty zone once in ten days, until it shows otherwise.
 GUESSED_FALSE_RATE = 0.004
+# Over a whole week, it is guessed to fire a few times a day.
+GUESSED_SEEN_RATE = 0.2
 GUESS_WEIGHT_H = 15.0
 FALSE_MEMORY_H = 300.0
 # At this rate an hour, a pulse no longer shows by itself.
@@ -30,7 +32,10 @@ STUCK_UNCHECKED_S = 72 * HOUR_S
 class Trigger(Saved):
     """A motion or presence sensor, a window, or a switch that a person works."""
 
-    SAVED = ("on", "rose_at", "counted_at", "overheld_at", "outstayed_at", "stuck", "false_rate")
+    SAVED = (
+        *("on", "rose_at", "counted_at", "overheld_at", "outstayed_at", "stuck"),
+        *("false_rate", "seen_rate"),
+    )
 
     def __init__(self, key: str, quantity: Quantity) -> None:
         self.key, self.quantity = key, quantity
@@ -42,6 +47,8 @@ class Trigger(Saved):
         self.counted_at = self.overheld_at = self.outstayed_at = NEVER
         self.stuck = False
         self.false_rate = Mean(GUESSED_FALSE_RATE, GUESS_WEIGHT_H, FALSE_MEMORY_H)
+        self.seen_rate = Mean(GUESSED_SEEN_RATE, GUESS_WEIGHT_H, FALSE_MEMORY_H)
+        """How often per hour it fires, whoever is in."""
 
     @property
     def trust(self) -> float:
@@ -52,6 +59,11 @@ class Trigger(Saved):
     def proved_false(self) -> bool:
         """Whether it fires too often with nobody there to be believed by itself."""
         return self.false_rate.value > PROVED_FALSE_RATE
+
+    @property
+    def witness_rate(self) -> float:
+        """How many events an hour of its silence leaves out. One that lies is no witness."""
+        return 0.0 if self.proved_false else self.seen_rate.value
 
     def sticks(self, now: float) -> bool:
         """Return whether it has lately stayed on for longer than a person would keep it so."""

@@ -12,10 +12,12 @@ from .trigger import TRIGGERS, Trigger
 
 # Someone on their way out trips sensors for this long after the door: of a room, of a home.
 DOOR_WAKE_S = (10.0, 60.0)
-# To learn false alarms, a home is taken to be empty once enough other sensors are this silent.
-SILENT_AFTER_DOOR_S = 0.3 * HOUR_S
+# To learn one sensor's false alarms, a home is taken to be empty once the others would have fired
+# this many times: since the door or, with no door, in this long by day.
+MISSED_EVENTS = 4.0
 SILENT_BY_DAY_S = 5 * HOUR_S
-WITNESSES = 4
+# This long after a sign of life or a door, people have settled down or gone.
+SETTLED_S = 0.3 * HOUR_S
 # A sensor that is known to stick is believed for this long after it comes on.
 STICKY_HOLDS_S = 0.5 * HOUR_S
 
@@ -25,7 +27,7 @@ class Watch(Saved):
 
     SAVED = (
         *("triggers", "door_at", "doors_shut", "event_at", "stirred_at", "stirred_by"),
-        *("stale_air_at", "sleep_cover"),
+        *("stale_air_at", "sleep_cover", "day_cover"),
     )
 
     def __init__(self, config: ZoneConfig, inputs: Inputs, context: Context) -> None:
@@ -46,6 +48,8 @@ class Watch(Saved):
         self.stirred_by: str | None = None
         self.sleep_cover = Mean(0, 1, 60)
         """The share of the night in which a presence sensor is on."""
+        self.day_cover = Mean(0, 1, 60)
+        """The same by day, while there are signs of life: a seat gives that, and a bed does not."""
 
     @property
     def wake_ends(self) -> float:
@@ -107,7 +111,7 @@ class Watch(Saved):
 
     def release(self, trigger: Trigger, now: float) -> None:
         """Note that a sensor which did not hold has gone off."""
-        if self.left_by_door and now - self.door_at > SILENT_AFTER_DOOR_S:
+        if self.left_by_door and now - self.door_at > SETTLED_S:
             trigger.outstayed_at = now
 
     def take_over(self, previous: Self) -> None:
@@ -137,28 +141,42 @@ class Watch(Saved):
         for trigger in self.triggers.values():
             if trigger.on != (value := self._channels[trigger.key].value):
                 trigger.set(value, now)  # it went stale, or was reset by a restart
+            if self._is_home and trigger.on is not None:
+                trigger.seen_rate.add(0, hours)
             if trigger.on:
                 trigger.check_held(now, stale_air_at, in_home=self._is_home)
         for trigger in self.unwitnessed(now):
             trigger.false_rate.add(0, hours)
+        if not self.working(Quantity.PRESENCE):
+            return
+        covered = any(t.quantity is Quantity.PRESENCE for t in self.holders(now))
         if self._context.night > 0.99:
-            covered = any(t.quantity is Quantity.PRESENCE for t in self.holders(now))
             self.sleep_cover.add(covered, hours)
+        elif self._context.night < 0.01 and now - self.stirred_at < SETTLED_S:
+            self.day_cover.add(covered, hours)
+
+    def is_false_alarm(self, trigger: Trigger, now: float) -> bool:
+        """Return whether to hold an event against its sensor. The first may be a homecoming."""
+        shut_out = self.doors_shut or self._context.away
+        again = now - trigger.counted_at < SILENT_BY_DAY_S
+        return (shut_out or again) and trigger in self.unwitnessed(now)
 
     def unwitnessed(self, now: float) -> list[Trigger]:
         """Return the sensors for which everything else says that the zone is empty."""
         triggers = [t for t in self.triggers.values() if t.on is not None]
         if self._context.away:
             return [] if self._context.pets else triggers
-        if not self._is_home or len(triggers) < WITNESSES:
+        if not self._is_home:
             return []
-        if self.doors_shut:
-            if self.door_at == NEVER or now - self.door_at < SILENT_AFTER_DOOR_S:
-                return []
+        if self.doors_shut and self.door_at > NEVER:
             silent_from = self.wake_ends
-        elif self._context.night < 0.3:
+        elif not self.doors_shut and self._context.night < 0.3:
             silent_from = now - SILENT_BY_DAY_S
         else:
             return []
-        heard = [t for t in triggers if t.counted_at > silent_from]
-        return [] if len(heard) > 1 else heard or triggers
+        heard = [t for t in triggers if t.counted_at > silent_from and not t.proved_false]
+        if len(heard) > 1:
+            return []
+        silent_h = (now - silent_from) / HOUR_S
+        rate = sum([t.witness_rate for t in triggers])
+        return [t for t in heard or triggers if (rate - t.witness_rate) * silent_h > MISSED_EVENTS]
