@@ -90,6 +90,13 @@ def test_the_clock_does_not_fill_a_room_that_nobody_uses():
     assert share(Rig("office", "co2_ppm").run(7 * 1440, step_min=5)) < 0.02
 
 
+def test_breath_shows_someone_in_a_dark_and_silent_room():
+    rig = Rig("office", "co2_ppm", "illuminance_lx", "sound_db", "power_w")
+    rig.readings = {"illuminance_lx": 0, "sound_db": 32, "power_w": 5}
+    rig.until(9)
+    assert share(rig.run(180, people=1)[30:]) == 1
+
+
 def test_a_still_reader_is_kept_by_their_breath():
     rig = Rig("living", "co2_ppm", "motion")
     rig.until(10)

@@ -10,7 +10,7 @@ from random import Random
 
 import numpy as np
 
-from occupancy_ml.config import ZoneConfig, ZoneKind
+from occupancy_ml.config import Source, ZoneConfig, ZoneKind
 from occupancy_ml.observations import Correction, Observation
 from occupancy_ml.quantities import Quantity
 
@@ -22,6 +22,7 @@ DAY_S = 86_400
 SHIFTS_S = {"moved by 6 hours": DAY_S / 4, "moved by 3 days": 3 * DAY_S}
 SPARSE_S = 600
 DOOR_LOSS = 0.2
+CO2_NOISE_PPM = 10
 # They only describe the surroundings, so are no sensor of people to drop.
 NOT_DROPPED = {Quantity.OUTDOOR_CO2, Quantity.PM25}
 
@@ -34,7 +35,8 @@ def score_set(folder: Path) -> dict[str, Scores]:
     times = np.array([row.time for row in rows])
     whole = _read_truth(folder / "truth.csv", zone)
     score_from = tomllib.loads((folder / "zone.toml").read_text())["score_from"]
-    truth = whole.between(datetime.fromisoformat(score_from).timestamp(), inf)
+    scored_at = datetime.fromisoformat(score_from).timestamp()
+    truth = whole.between(scored_at, inf)
 
     plain = _run(config, rows)
     corrected = _run(config, rows, read_labels(folder / "labels-20.csv", zone))
@@ -42,6 +44,7 @@ def score_set(folder: Path) -> dict[str, Scores]:
         "no labels": score(truth, times, plain),
         "20 corrections": score(truth, times, corrected),
         "first day": score(whole.between(times[0], times[0] + DAY_S), times, plain),
+        "before the scored span": score(whole.between(times[0], scored_at), times, plain),
     }
     for name, altered_config, altered_rows in _alterations(config, rows):
         trials[name] = score(truth, times, _run(altered_config, altered_rows))
@@ -74,15 +77,39 @@ def _alterations(
         yield name, config, _shifted(rows, shift_s)
     if config.kind is ZoneKind.HOME:
         yield "a fifth of door events lost", config, _with_lossy_doors(config, rows)
+        indoors = [source for source in config.sources if source.quantity is not Quantity.DOOR]
+        for start, name in enumerate(("odd", "even")):
+            yield f"without the {name} sensors", *_without(indoors[start::2], config, rows)
     else:
+        yield "noisy CO2", config, _with_noisy_co2(config, rows)
         yield "size unknown", replace(config, area_m2=None, volume_m3=None, capacity=None), rows
         yield "a reading every 10 minutes", config, _sparse(config, rows)
     quantities = {source.quantity for source in config.sources}
     for quantity in sorted(quantities - NOT_DROPPED) if len(quantities) > 1 else ():
-        kept = tuple(source for source in config.sources if source.quantity is not quantity)
-        keys = {source.key for source in kept}
-        fewer = (Row(r.time, tuple(o for o in r.observations if o.source in keys)) for r in rows)
-        yield f"without {quantity}", replace(config, sources=kept), fewer
+        dropped = [source for source in config.sources if source.quantity is quantity]
+        yield f"without {quantity}", *_without(dropped, config, rows)
+
+
+def _without(
+    dropped: Sequence[Source], config: ZoneConfig, rows: Iterable[Row]
+) -> tuple[ZoneConfig, Iterator[Row]]:
+    kept = tuple(source for source in config.sources if source not in dropped)
+    keys = {source.key for source in kept}
+    fewer = (Row(r.time, tuple(o for o in r.observations if o.source in keys)) for r in rows)
+    return replace(config, sources=kept), fewer
+
+
+def _with_noisy_co2(config: ZoneConfig, rows: Iterable[Row]) -> Iterator[Row]:
+    random = Random(0)
+    keys = {source.key for source in config.sources if source.quantity is Quantity.CO2}
+    for row in rows:
+        noisy = (
+            Observation(o.time, o.source, random.gauss(o.value, CO2_NOISE_PPM))
+            if o.source in keys and o.value
+            else o
+            for o in row.observations
+        )
+        yield Row(row.time, tuple(noisy))
 
 
 def _shifted(rows: Iterable[Row], shift_s: float) -> Iterator[Row]:

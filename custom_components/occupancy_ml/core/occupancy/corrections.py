@@ -4,6 +4,7 @@ from math import exp, log
 from statistics import fmean
 from typing import NamedTuple
 
+from ..config import ZoneConfig
 from ..observations import Period
 from .saved import Saved
 from .stats import clamp, sigmoid
@@ -13,16 +14,21 @@ KEPT = 50
 SLOT_S = 1800.0
 SLOTS = 336
 SAMPLES_PER_PERIOD = 4
-# One wrong correction must do little harm: each is clipped, and all are pulled towards nothing.
+# The log odds claim more than they know, so a correction is set against this share of them.
+SOFTENING = 0.5
+# One wrong correction must do little harm: each is clipped, and all are pulled towards nothing,
+# as if this many more had found no fault.
 MARGIN_LIMIT = 3.0
-BIAS_STIFFNESS = 14.0
+BIAS_STIFFNESS = 7.0
 BIAS_LIMIT = 1.0
-ERROR_LIMIT = log(3)
+LONE_DOUBT = 2.0
 # Missing someone is worse than seeing someone who is not there.
-MISSED_WEIGHT = 2.0
-# As logarithms: how far a zone's counts are commonly off, and how far one moment's is besides.
-FACTOR_SPREAD = 0.27
-SCATTER = 0.45
+MISSED_WEIGHT = 2.5
+# The logs of the factors by which counts may be off, and how far they commonly are: without
+# and with the zone's size. One moment's count scatters further.
+LOG_FACTORS = [step / 10 for step in range(-25, 26)]
+FACTOR_SPREADS = (0.45, 0.2)
+SCATTER = 0.7
 # Nobody has no logarithm.
 COUNT_OF_NOBODY = 0.4
 
@@ -40,7 +46,8 @@ class Corrections(Saved):
 
     SAVED = ("lessons", "history", "slot", "bias", "log_factor")
 
-    def __init__(self) -> None:
+    def __init__(self, config: ZoneConfig) -> None:
+        self._spread = FACTOR_SPREADS[config.air_volume_m3 is not None]
         self.lessons: list[list[float]] = []
         """Rows of: time, is about the present, occupied, count or -1, then `history` pairs."""
         self.history: list[list[float]] = []
@@ -95,11 +102,11 @@ class Corrections(Saved):
         margins, counts = [], []
         for _, _, occupied, count, *samples in self.lessons:
             for margin, log_people in zip(samples[::2], samples[1::2], strict=True):
-                margins.append((clamp(margin, -MARGIN_LIMIT, MARGIN_LIMIT), occupied))
+                margins.append((clamp(SOFTENING * margin, -MARGIN_LIMIT, MARGIN_LIMIT), occupied))
                 if count >= 0 and margin > 0:  # a crowd that was missed says nothing of the scale
                     counts.append((max(exp(log_people), 1), count or COUNT_OF_NOBODY))
         self.bias = _fit_bias(margins)
-        self.log_factor = _fit_log_factor(counts) if counts else 0.0
+        self.log_factor = _fit_log_factor(counts, self._spread) if counts else 0.0
 
 
 def _fit_bias(margins: list[tuple[float, float]]) -> float:
@@ -112,14 +119,21 @@ def _fit_bias(margins: list[tuple[float, float]]) -> float:
         )
         curvature = BIAS_STIFFNESS + MISSED_WEIGHT * len(margins) / 4
         bias += (slope - BIAS_STIFFNESS * bias) / curvature
-    return clamp(bias, -BIAS_LIMIT, BIAS_LIMIT)
+    bias *= len(margins) / (len(margins) + LONE_DOUBT)
+    return clamp(bias / SOFTENING, -BIAS_LIMIT, BIAS_LIMIT)
 
 
-def _fit_log_factor(counts: list[tuple[float, float]]) -> float:
-    """Return by how much counts are off, as far as the corrections agree on that."""
-    errors = [clamp(log(told / guess), -ERROR_LIMIT, ERROR_LIMIT) for guess, told in counts]
-    weights = [guess for guess, _ in counts]  # crowds matter more than stragglers
-    mean = fmean(errors, weights)
-    scatter = (sum((error - mean) ** 2 for error in errors) + 2 * SCATTER**2) / (len(errors) + 1)
-    uncertainty = scatter * sum(weight**2 for weight in weights) / sum(weights) ** 2
-    return mean * FACTOR_SPREAD**2 / (FACTOR_SPREAD**2 + uncertainty)
+def _fit_log_factor(counts: list[tuple[float, float]], spread: float) -> float:
+    """Return by how much counts are off: a posterior mean, with heavy tails on both sides.
+
+    Corrections that scatter, or one that is wild, move it little. Any that agree move it far.
+    """
+    # Crowds matter more than stragglers, and together the weights come to their effective number.
+    scale = sum(guess for guess, _ in counts) / sum(guess**2 for guess, _ in counts) / SCATTER
+    errors = [(log(told / guess), scale * guess) for guess, told in counts]
+    costs = [
+        abs(factor) / spread + sum(weight * abs(error - factor) for error, weight in errors)
+        for factor in LOG_FACTORS
+    ]
+    least = min(costs)
+    return fmean(LOG_FACTORS, [exp(least - cost) for cost in costs])

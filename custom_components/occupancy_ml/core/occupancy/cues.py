@@ -25,7 +25,7 @@ ABSENCE_GAIN = 1.3
 GUESSED_MISSES = 0.05
 MISSES_GUESS_H = 5.0
 # The other senses are wrong at times too, so the true share is smaller.
-MISSES_POWER = 1.4
+MISSES_POWER = 1.5
 # The share of its starts that follow our outputs: up to the first may be chance, the second not.
 CHANCE_ECHOES, ALWAYS_ECHOES = 0.6, 0.8
 
@@ -38,8 +38,6 @@ class Cue:
     weight: float
     noise: float
     """The smallest level that means anything, in the cue's own unit."""
-    guess_gain: float = 1.0
-    """How many times that an empty zone is guessed to read, until it has been seen."""
     switched: bool = False
     """Whether an automation could raise it, by following our own outputs."""
     seen_asleep: bool = False
@@ -67,10 +65,9 @@ class Signal(Saved):
 
     def __init__(self, cue: Cue) -> None:
         self.cue = cue
-        guess = cue.guess_gain * cue.noise
         self.level: float | None = None
-        self.empty = Mean(guess, GUESS_WEIGHT_H, EMPTY_MEMORY_H)
-        self.busy = Mean(BUSY_GUESS * guess, GUESS_WEIGHT_H, BUSY_MEMORY_H)
+        self.empty = Mean(cue.noise, GUESS_WEIGHT_H, EMPTY_MEMORY_H)
+        self.busy = Mean(BUSY_GUESS * cue.noise, GUESS_WEIGHT_H, BUSY_MEMORY_H)
         self.typical = Mean(cue.noise, 0.1, TYPICAL_MEMORY_H)
         self.misses = Mean(GUESSED_MISSES, MISSES_GUESS_H, BUSY_MEMORY_H)
         """The share of time in which it stays low while the other senses show someone."""

@@ -24,13 +24,13 @@ from .verdict import Finding, Verdict
 from .watch import Watch
 
 # The odds in the usual hours: with no sign of life, never enough by themselves; and with one.
-LIFELESS_ODDS = 0.05
+LIFELESS_ODDS = 0.08
 LIFE_ODDS = 1.65
 # Noise alone gives about this much sign of life.
 LIFE_OF_NOISE = 0.06
 AWAY_SHARE = 0.1
 # The edges of the usual hours are far less likely than their middle.
-USUAL_POWER = 2.2
+USUAL_POWER = 2.5
 # Someone who has tripped no sensor must have come and kept still for about this long.
 UNSEEN_H = 0.2
 # Slow signals lag an arrival and miss a sleeper, so count at most this against a stay.
@@ -41,8 +41,7 @@ STIR_H = 0.75
 # The say of on/off sensors in the usual hours, beside a CO2 sensor's 1.
 MOVEMENT_WEIGHT = 1.5
 MOVEMENT_LIMIT = 4.0
-# Doubtful use, and use at odd hours, is by fewer people.
-COUNT_DOUBT_POWER = 0.6
+# Use at odd hours is by fewer people.
 COUNT_USUAL_GAIN = 0.3
 COUNT_USUAL_MEAN = 0.65
 MAIN_SENSES = (Quantity.MOTION, Quantity.PRESENCE, Quantity.CO2, Quantity.PEOPLE_COUNT)
@@ -70,7 +69,7 @@ class Estimator(Saved):
         self._sightings = Sightings(config, inputs, self.watch, self.context)
         self.usual_hours = UsualHours(config)
         self.count = Count(config, self.panel.sensors)
-        self.corrections = Corrections()
+        self.corrections = Corrections(config)
         self.verdict = Verdict(config)
 
     def observe(self, channel: Channel, previous: float | None, now: float) -> bool:
@@ -185,7 +184,7 @@ class Estimator(Saved):
         log_people = self.count.log_people + COUNT_USUAL_GAIN * (
             self.context.usual - COUNT_USUAL_MEAN
         )
-        log_people += COUNT_DOUBT_POWER * log(sigmoid(inferred.log_odds))
+        log_people += log(sigmoid(inferred.log_odds))
         return inferred.log_odds - self.verdict.threshold, log_people
 
     def _infer(self) -> Finding:

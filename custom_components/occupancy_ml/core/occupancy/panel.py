@@ -20,15 +20,15 @@ LONE_GAIN = 4.0
 # Among sources of one cue, each counts by its contrast plus this.
 LEAST_SAY = 0.1
 # Half a sign of life is a reading this many times an empty zone's; one lasts for hours.
-LIFE_SURPRISE = 2.3
+LIFE_SURPRISE = 2.25
 LIFE_STEEPNESS = 3.0
 LIFE_H = 5.0
 # Noise passes, and a person does not: the ratio is clipped and smoothed first.
 SURPRISE_LIMIT = 30.0
-SURPRISE_LAG_H = 0.25
+SURPRISE_LAG_H = 0.4
 # People come back, so the last hours' evidence still counts, though never for much.
 MEMORY_H = 1.6
-MEMORY_WEIGHT = 0.55
+MEMORY_WEIGHT = 0.5
 MEMORY_LIMIT = 2.0
 # Lamps and machines get left on. With no sign of life and no motion sensor to ask, they
 # keep this share of their vote.
@@ -38,7 +38,7 @@ ECHO_S = 400.0
 # No one cue may overrule the rest: people sit in daylight, and leave lamps on.
 VOTE_LIMIT = 5.0
 # Against CO2 that is beyond doubt a person's, all other cues together count at most this.
-AGAINST_BREATH = 3.5
+AGAINST_BREATH = 2.5
 # The clock teaches each signal what empty looks like, and the other senses have this much say.
 PEER_WEIGHT = 0.45
 # At these log odds, the other senses show someone.

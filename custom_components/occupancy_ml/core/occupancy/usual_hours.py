@@ -15,13 +15,12 @@ HOUR_MEMORY_H = 45.0
 DAY_MEMORY_H = 192.0
 CELL_MEMORY_H = 8.0
 # The expected hours always add this much liveliness, and so decide where the sensors say little.
-EXPECTED_LIFT = 0.09
+EXPECTED_LIFT = 0.12
 STATED_LIFT = 0.25
-NEIGHBOUR_SHARE = 0.14
 # An hour is usual once it is this far from the week's quiet hours to its liveliest.
 QUIET_RANK, LIVELY_RANK = 40, 150
 USUAL_FROM = 0.3
-STEEPNESS = 5.0
+STEEPNESS = 6.0
 REDRAW_H = 6
 
 
@@ -98,10 +97,6 @@ class UsualHours(Saved):
         guesses = [day * hour for day in self.day_means for hour in self.hour_means]
         means = _means(self.cells, guesses, CELL_GUESS_H)
         week = [m + self._lift * e for m, e in zip(means, self._expected, strict=True)]
-        week = [
-            mean + NEIGHBOUR_SHARE * (week[cell - 1] + week[(cell + 1) % WEEK_H] - 2 * mean)
-            for cell, mean in enumerate(week)
-        ]
         ranked = sorted(week)
         quiet, spread = ranked[QUIET_RANK], ranked[LIVELY_RANK] - ranked[QUIET_RANK] + 0.02
         self.usual = [

@@ -15,7 +15,7 @@ IN_USE_HOLD_S = 900.0
 # The count moves once it is out by half a person and this share of itself.
 COUNT_DEADBAND = 0.12
 # Four in five true counts lie between these multiples of the estimate.
-RANGE_LOW, RANGE_HIGH = 0.55, 2.4
+RANGE_LOW, RANGE_HIGH = 0.5, 2.1
 
 
 class Finding(NamedTuple):

@@ -85,7 +85,7 @@ class Gas(Stirred):
 class Humidity(Stirred):
     """Relative humidity."""
 
-    cue = Cue(reason=Reason.AIR, weight=0.12, noise=0.05, switched=True, stands_alone=False)
+    cue = Cue(reason=Reason.AIR, weight=0.15, noise=0.05, switched=True, stands_alone=False)
 
 
 class Temperature(Stirred):

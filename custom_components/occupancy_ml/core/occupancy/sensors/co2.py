@@ -17,8 +17,8 @@ from .air import Unrest
 from .base import Sensor
 from .recalibration import Recalibration, floor_shift
 
-SOURCE = Cue(reason=Reason.CO2, weight=0.6, noise=2.2, guess_gain=2.7, seen_asleep=True)
-RISES = Cue(reason=Reason.CO2, weight=0.33, noise=3)
+SOURCE = Cue(reason=Reason.CO2, weight=0.45, noise=2.2, seen_asleep=True)
+RISES = Cue(reason=Reason.CO2, weight=0.28, noise=3)
 # CO2 also falls after everyone has left, so falls count for little.
 FALL_SHARE = 0.2
 # Log odds for each e-fold of source above what only people give.
@@ -39,7 +39,7 @@ ADULT_PPM_M3_H = 16_200.0
 # What the sensor reads in fresh air is its low point of the last day, within reason: a room
 # may not have emptied yet, or may never do so.
 FLOOR_WINDOW_H = 24
-FLOOR_QUANTILE = 0.1
+FLOOR_QUANTILE = 0.05
 FIRST_OFFSET_PPM = 150.0
 OFFSET_GROWTH_PPM_H = 20.0
 # It is known no better than this, and a fan that follows our output must not multiply the error.
@@ -49,7 +49,7 @@ FAINT_PPM_H = 25.0
 
 # Smoothing grows with the sensor's noise, to an hour at this noise in ppm x sqrt(h).
 SHORTEST_LAG_H = 0.025
-NOISE_FOR_AN_HOUR = 78.0
+NOISE_FOR_AN_HOUR = 120.0
 DECAY_LAG_H = 0.15
 COUNT_LAG_H = 0.06
 
@@ -62,7 +62,7 @@ DECAY_MEMORY = 3e6
 LEAST_EXCESS_PPM = 40.0
 MOST_AIR_CHANGES = 8.0
 # Presence assumes less air than was learned, so that a slow decay is not taken for a person.
-SURE_SHARE = 0.32
+SURE_SHARE = 0.2
 LEAK_AIR_CHANGES = 0.32
 # Counting takes this share of what was learned, and adds what is usual for a room in use.
 COUNT_SHARE = 0.6
@@ -70,8 +70,10 @@ OPEN_DAMPER_AIR_CHANGES = 5.0
 OPEN_WINDOW_AIR_CHANGES = 2.0
 # Larger rooms are more often ventilated by machine.
 IN_USE_VOLUME_POWER = 0.4
+# That holds at this excess. Staler air is itself a sign of shut doors and idle fans.
+IN_USE_EXCESS_PPM = 200.0
 # How much of that is left once the machine is measured. A damper's figure already allows for it.
-AIRFLOW_IN_USE_SHARE = 0.7
+AIRFLOW_IN_USE_SHARE = 0.5
 DAMPER_IN_USE_SHARE = 0.25
 
 
@@ -115,7 +117,7 @@ class Co2(Sensor):
         *Sensor.SAVED,
         *("floor", "quick", "calm", "rises", "recalibration", "air_changes", "count_ppm_h"),
     )
-    crowd_weight = 0.7
+    crowd_weight = 0.6
     headcount_weight = 1.0
     repeats_count = False  # most are polled more often than they measure
     repeat_after_s = 1000.0  # or the next change of a 15-minute sensor would look sudden
@@ -190,6 +192,7 @@ class Co2(Sensor):
         # Whoever caused the last hour's rises has gone, if there is now a clear deficit.
         rises = self.rises.add(value, hours)
         self.signals["rises"].level = rises / (1 + self.breathing.deficit**2)
+        in_use *= sqrt(IN_USE_EXCESS_PPM / max(excess_ppm, IN_USE_EXCESS_PPM / 2))
         source = rate + (COUNT_SHARE * learned + in_use + metered) * excess_ppm
         self.count_ppm_h = follow(self.count_ppm_h, source, hours, COUNT_LAG_H)
         self.crowd = hypot(max(self.count_ppm_h, 0) * self._volume_m3 / ADULT_PPM_M3_H, 1)
@@ -202,9 +205,8 @@ class Co2(Sensor):
         values = self.inputs.values
         metered = OPEN_WINDOW_AIR_CHANGES * any(values(Quantity.WINDOW))
         if flows := list(values(Quantity.AIRFLOW)):
-            return metered + sum(
-                flows
-            ) / self._volume_m3, self._in_use_air_changes * AIRFLOW_IN_USE_SHARE
+            metered += sum(flows) / self._volume_m3
+            return metered, self._in_use_air_changes * AIRFLOW_IN_USE_SHARE
         if dampers := list(values(Quantity.DAMPER)):
             metered += OPEN_DAMPER_AIR_CHANGES * max(dampers) / 100
             return metered, self._in_use_air_changes * DAMPER_IN_USE_SHARE

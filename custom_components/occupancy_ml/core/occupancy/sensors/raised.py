@@ -11,7 +11,7 @@ from .base import Sensor
 
 # Three days reach past a weekend, and follow a device that is added or taken away.
 FLOOR_WINDOW_H = 72
-FLOOR_QUANTILE = 0.25
+FLOOR_QUANTILE = 0.15
 LEVEL_LAG_H = 0.08
 JITTER_LAG_H = 0.27
 CROWD_LAG_H = 0.35
@@ -62,7 +62,7 @@ class SoundDb(Raised):
     excess_cue = Cue(reason=Reason.SOUND, weight=1.2, noise=0.5, switched=True)  # as by a fan
     jitter_cue = Cue(reason=Reason.SOUND, weight=1.9, noise=0.1)
     one_person = 1.5
-    crowd_weight = 0.35
+    crowd_weight = 0.45
 
 
 class SoundLevel(Raised):
@@ -71,17 +71,17 @@ class SoundLevel(Raised):
     excess_cue = Cue(reason=Reason.SOUND, weight=1.2, noise=0.01, switched=True)
     jitter_cue = Cue(reason=Reason.SOUND, weight=1.9, noise=0.002)
     one_person = 0.15
-    crowd_weight = 0.35
+    crowd_weight = 0.45
 
 
 class WifiClients(Raised):
     """The devices on a room's access point, which also serves its neighbours."""
 
     excess_cue = Cue(reason=Reason.WIFI, weight=0.25, noise=0.2, seen_asleep=True)
-    jitter_cue = Cue(reason=Reason.WIFI, weight=0.25, noise=0.05)
+    jitter_cue = Cue(reason=Reason.WIFI, weight=0.15, noise=0.05)
     one_person = 0.7
-    crowd_weight = 0.75
-    headcount_weight = 0.25
+    crowd_weight = 0.9
+    headcount_weight = 0.4
 
 
 class Power(Raised):
