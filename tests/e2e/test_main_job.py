@@ -47,6 +47,11 @@ async def test_built_in_control_ends_at_the_users_own_setpoint(home, broker):
         await home.wait_for("binary_sensor.study_pir", "off")
         await home.call("button.press", entity_id="button.study_nobody_here")
 
+    async def has_saved_the_zone():
+        """Home Assistant writes its config entries and registries some seconds late."""
+        registry = home.folder / ".storage/core.entity_registry"
+        return registry.exists() and "study_comfort_heating" in registry.read_text()
+
     async def is_set_back_from(comfort):
         return (await home.state(THERMOSTAT, "temperature") or comfort) < comfort
 
@@ -72,6 +77,7 @@ async def test_built_in_control_ends_at_the_users_own_setpoint(home, broker):
 
     await leave()
     await until(partial(is_set_back_from, 22.5), 120)
+    await until(has_saved_the_zone)
     home.program.kill()
     await home.start()
     await home.wait_for("number.study_comfort_heating", "22.5")
