@@ -19,7 +19,7 @@ SOFTENING = 0.5
 # One wrong correction must do little harm: each is clipped, and all are pulled towards nothing,
 # as if this many more had found no fault.
 MARGIN_LIMIT = 3.0
-BIAS_STIFFNESS = 7.0
+BIAS_STIFFNESS = 6.0
 BIAS_LIMIT = 1.0
 LONE_DOUBT = 2.0
 # Missing someone is worse than seeing someone who is not there.
@@ -128,7 +128,7 @@ def _fit_log_factor(counts: list[tuple[float, float]], spread: float) -> float:
 
     Corrections that scatter, or one that is wild, move it little. Any that agree move it far.
     """
-    # Crowds matter more than stragglers, and together the weights come to their effective number.
+    # Crowds matter more than stragglers, so a few crowds among many stragglers count as a few.
     scale = sum(guess for guess, _ in counts) / sum(guess**2 for guess, _ in counts) / SCATTER
     errors = [(log(told / guess), scale * guess) for guess, told in counts]
     costs = [

@@ -20,7 +20,7 @@ LONE_GAIN = 4.0
 # Among sources of one cue, each counts by its contrast plus this.
 LEAST_SAY = 0.1
 # Half a sign of life is a reading this many times an empty zone's; one lasts for hours.
-LIFE_SURPRISE = 2.25
+LIFE_SURPRISE = 2.3
 LIFE_STEEPNESS = 3.0
 LIFE_H = 5.0
 # Noise passes, and a person does not: the ratio is clipped and smoothed first.

@@ -15,7 +15,7 @@ HOUR_MEMORY_H = 45.0
 DAY_MEMORY_H = 192.0
 CELL_MEMORY_H = 8.0
 # The expected hours always add this much liveliness, and so decide where the sensors say little.
-EXPECTED_LIFT = 0.12
+EXPECTED_LIFT = 0.09
 STATED_LIFT = 0.25
 # An hour is usual once it is this far from the week's quiet hours to its liveliest.
 QUIET_RANK, LIVELY_RANK = 40, 150

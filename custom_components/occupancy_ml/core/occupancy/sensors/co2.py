@@ -49,7 +49,7 @@ FAINT_PPM_H = 25.0
 
 # Smoothing grows with the sensor's noise, to an hour at this noise in ppm x sqrt(h).
 SHORTEST_LAG_H = 0.025
-NOISE_FOR_AN_HOUR = 120.0
+NOISE_FOR_AN_HOUR = 100.0
 DECAY_LAG_H = 0.15
 COUNT_LAG_H = 0.06
 
@@ -72,6 +72,7 @@ OPEN_WINDOW_AIR_CHANGES = 2.0
 IN_USE_VOLUME_POWER = 0.4
 # That holds at this excess. Staler air is itself a sign of shut doors and idle fans.
 IN_USE_EXCESS_PPM = 200.0
+IN_USE_EXCESS_POWER = -0.3
 # How much of that is left once the machine is measured. A damper's figure already allows for it.
 AIRFLOW_IN_USE_SHARE = 0.5
 DAMPER_IN_USE_SHARE = 0.25
@@ -192,7 +193,7 @@ class Co2(Sensor):
         # Whoever caused the last hour's rises has gone, if there is now a clear deficit.
         rises = self.rises.add(value, hours)
         self.signals["rises"].level = rises / (1 + self.breathing.deficit**2)
-        in_use *= sqrt(IN_USE_EXCESS_PPM / max(excess_ppm, IN_USE_EXCESS_PPM / 2))
+        in_use *= max(excess_ppm / IN_USE_EXCESS_PPM, 0.5) ** IN_USE_EXCESS_POWER
         source = rate + (COUNT_SHARE * learned + in_use + metered) * excess_ppm
         self.count_ppm_h = follow(self.count_ppm_h, source, hours, COUNT_LAG_H)
         self.crowd = hypot(max(self.count_ppm_h, 0) * self._volume_m3 / ADULT_PPM_M3_H, 1)
