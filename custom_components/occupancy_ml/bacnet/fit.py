@@ -1,9 +1,11 @@
 """Whether a controller's point suits its use, and the value that it is to be given."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from time import time
 
-from ..core.control import Decision
+from ..core.control import Decision, Mode
 from ..core.errors import OccupancyError
 from ..core.quantities import Quantity
 from ..core.units import units_of
@@ -19,6 +21,7 @@ HEARTBEAT_COUNTS_TO = 100
 _M3_H_PER_L_S = 3.6
 # Many controllers give these no unit, and only one is in use.
 _PLAIN_WITHOUT_UNIT = (Quantity.CO2, Quantity.ECO2, Quantity.HUMIDITY)
+_MEANS_EMPTY = re.compile(r"(un|not)[ _-]?occ|vacant|empty|setback|^off$", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -28,6 +31,8 @@ class PointInfo:
     kind: ObjectKind
     unit: int | None = None
     states: int | None = None
+    state_texts: Mapping[int, str] = field(default_factory=dict)
+    """What it calls its states, as far as it says."""
     commandable: bool = False
 
 
@@ -54,12 +59,14 @@ def check_output(role: Output, info: PointInfo, modes: ModeNumbers) -> None:
         _require(info.unit in (None, Unit.NONE, Unit.PERCENT), "needs a point with no unit")
     elif role is Output.OCCUPANCY:
         _require(kind.is_binary, "needs a binary point; for a multi-state one, use write_mode")
+        _require_not_empty(1, info)
     elif role is Output.MODE:
         _require(info.states is not None, "needs a multi-state point")
         _require(
             modes.highest <= (info.states or 0),
             f"uses numbers up to {modes.highest}, and the point has {info.states} states",
         )
+        _require_not_empty(modes.number(Mode.OCCUPIED), info)
     else:
         _require(kind.is_analog, "needs an analog point")
         if role is not Output.AIRFLOW:
@@ -103,6 +110,14 @@ def in_words(value: float, info: PointInfo) -> str:
 def _require(condition: bool, otherwise: str) -> None:
     if not condition:
         raise OccupancyError(otherwise)
+
+
+def _require_not_empty(occupied: int, info: PointInfo) -> None:
+    text = info.state_texts.get(occupied, "").strip()
+    _require(
+        not _MEANS_EMPTY.search(text),
+        f"writes {in_words(occupied, info)} for occupied, which the controller calls {text[:40]!r}",
+    )
 
 
 def _require_unit(info: PointInfo, quantity: Quantity) -> None:

@@ -86,28 +86,37 @@ class Bacnet:
     @callback
     def async_warn_of_claims(self) -> None:
         """Name the points that still hold a value of ours, now that nothing will try again."""
-        if points := ", ".join(sorted(point.key for point in self.memory.claims)):
+        if points := self._claimed():
             message = async_get_exception_message(DOMAIN, "bacnet_unreleased", {"items": points})
             persistent_notification.async_create(self.hass, message, "Occupancy ML")
+
+    def _claimed(self) -> str:
+        return ", ".join(sorted(point.key for point in self.memory.claims))
 
     @callback
     def _async_follow_layout(self) -> None:
         subentry = bacnet_subentry(self.building.entry)
         self.settings = settings = BacnetSettings.from_subentry(subentry) if subentry else None
         before, self.links = self.links, {}
+        paused = []
         for zone_id, control in self.building.control.zones.items():
             if settings is not None:
                 link = self.links[zone_id] = before.get(zone_id) or ZoneLink(
                     control, settings.modes
                 )
-                link.bindings = settings.zones.get(zone_id) or ZoneBindings()
-                link.device_modes = settings.modes
+                if link.configure(settings.zones.get(zone_id) or ZoneBindings(), settings.modes):
+                    control.drives_controllers = False  # nobody has seen the new numbers' dry run
+                    paused.append(control)
                 link.can_be_overridden = settings.allow_override
             elif zone_id in before:
                 before[zone_id].set_override(None)
             control.async_configure_bacnet(
                 published=settings is not None,
                 has_outputs=zone_id in self.links and bool(self.links[zone_id].bindings.outputs),
+            )
+        if paused:
+            self.building.entry.async_create_task(
+                self.hass, self.building.control.async_apply(paused), eager_start=False
             )
         self._changed.set()
         if settings is not None and (self._task is None or self._task.done()):
@@ -141,6 +150,8 @@ class Bacnet:
                 self.node = await node_class.async_open(self.hass, settings.network, self.memory)
             except OccupancyError as error:
                 self._bind_trouble = str(error)
+                for link in self.links.values():
+                    link.go_offline("the BACnet port is not open")
                 return
             self._bind_trouble = None
         await self.memory.async_number(self.links)
@@ -168,6 +179,8 @@ class Bacnet:
     def _troubles(self) -> Iterator[str]:
         if self._bind_trouble:
             yield self._bind_trouble
+            if points := self._claimed():
+                yield f"Controllers may still hold our commands: {points}"
         elif self.links.keys() - self.memory.numbers.keys():
             yield "New zones are not published, because their numbers cannot be saved"
         if self.node:

@@ -101,6 +101,23 @@ class ZoneLink:
             "points": {binding.point.key: self.describe(binding) for binding in outputs},
         }
 
+    def configure(self, bindings: ZoneBindings, device_modes: ModeNumbers) -> bool:
+        """Take up settings, and return whether they give the modes that it writes other numbers."""
+        before = self._written_modes()
+        self.bindings, self.device_modes = bindings, device_modes
+        after = self._written_modes()
+        return None not in (before, after) and before != after
+
+    def _written_modes(self) -> ModeNumbers | None:
+        writes_mode = any(binding.role is Output.MODE for binding in self.bindings.outputs)
+        return self.modes if writes_mode else None
+
+    def go_offline(self, cause: str) -> None:
+        """Take note that no controller can be reached, and that no BMS can end an override."""
+        self.set_override(None)
+        for binding in self.bindings.outputs:
+            self.show_outcome(binding, Outcome(CommandStatus.OFFLINE, detail=cause))
+
     def follow_estimate(self) -> None:
         """Tell those who follow the decision when occupancy is lost or found."""
         if self.is_known != self._was_known:

@@ -25,7 +25,8 @@ class Claim:
     own_value: float | None = None
     """For a point with no priority array, the value to put back."""
     written: tuple[float, ...] = ()
-    """For such a point, the values that we may have left in it."""
+    """For such a point, the values that we may have left in it. While there are two, the last has
+    not been read back, and the controller may have rounded it."""
 
 
 class Memory:

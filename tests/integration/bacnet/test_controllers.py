@@ -4,6 +4,8 @@ import asyncio
 import copy
 
 import pytest
+from bacpypes3.apdu import SimpleAckPDU
+from bacpypes3.app import Application
 from homeassistant.components import persistent_notification
 from homeassistant.exceptions import ServiceValidationError
 from homeassistant.helpers.storage import Store
@@ -247,3 +249,84 @@ async def test_points_beyond_a_controllers_cov_slots_are_polled_and_no_slot_leak
     await site.shows("sensor.study_airflow_m3h_10", "0.0")
     await site.unload()
     assert vav.subscriptions == 0
+
+
+@pytest.mark.parametrize("ending", ["checked first", "released first"])
+async def test_a_plain_value_survives_a_controller_that_takes_it_late_and_rounded(
+    site, vav, ending, monkeypatch
+):
+    async def take_later(app, apdu):  # as a gateway does
+        await app.response(SimpleAckPDU(context=apdu))
+
+    with monkeypatch.context() as late:
+        late.setattr(Application, "do_WritePropertyRequest", take_later)
+        await commanding(site, vav, write_cooling_setpoint="Cooling setpoint")
+    vav["Cooling setpoint"].presentValue = 75.0
+    if ending == "checked first":
+        await eventually(lambda: vav.value("Cooling setpoint"), 75.2)
+    await site.command(on=False)
+    await eventually(lambda: vav.value("Cooling setpoint"), 76)
+
+
+@pytest.mark.parametrize(
+    ("role", "name", "texts"),
+    [
+        ("write_mode", "Mode", {"stateText": ["UnOcc", "Occ", "Bypass", "Standby"]}),
+        ("write_mode", "Mode", {"stateText": ["Off", "Occupied", "Unoccupied", "Standby"]}),
+        ("write_occupancy", "Occupancy", {"activeText": "Unoccupied", "inactiveText": "Occupied"}),
+    ],
+)
+async def test_a_point_on_which_our_occupied_means_empty_is_never_written(
+    site, vav, role, name, texts
+):
+    for attribute, text in texts.items():
+        setattr(vav[name], attribute, text)
+    await site.bind(**{role: vav.point(name)})
+    await site.command()
+    await site.shows(STATUS, "fault")
+    assert vav.writes == []
+    await eventually(lambda: "which the controller calls" in site.trouble())
+
+
+@pytest.mark.parametrize("whose", ["device", "zone"])
+async def test_other_mode_numbers_are_not_written_before_a_dry_run(site, vav, whose):
+    await commanding(site, vav, write_mode="Mode")
+    numbers = "occupied=3 unoccupied=4"
+    if whose == "zone":
+        await site.bind(mode_numbers=numbers)
+    else:
+        subentry = site.entry.subentries["bacnet"]
+        data = {**subentry.data, "mode_numbers": numbers}
+        site.hass.config_entries.async_update_subentry(site.entry, subentry, data=data)
+    await site.shows(STATUS, {"1001/MSV1": "state 3"}, "points")
+    assert (site.state(STATUS), vav.priorities("Mode")) == ("dry_run", {})
+    await site.reload()
+    await site.shows(STATUS, "dry_run")
+
+
+async def test_a_port_that_cannot_open_ends_overrides_and_names_the_points_still_held(site):
+    vav, bms = await site.vav(), await site.bms()
+    await site.open(allow_override=True)
+    await commanding(site, vav, write_mode="Mode")
+    await bms.write(await bms.find("Study.ModeOverride"), 2, priority=8)
+    await site.shows("sensor.study_mode", "unoccupied")
+    await vav.stop()
+    subentry = site.entry.subentries["bacnet"]
+    data = {**subentry.data, "port": site.udp().getsockname()[1]}
+    site.hass.config_entries.async_update_subentry(site.entry, subentry, data=data)
+    await site.shows("sensor.bacnet_status", "cannot_bind")
+    assert "may still hold our commands: 1001/MSV1" in site.trouble()
+    assert (site.state("sensor.study_mode"), site.state(STATUS)) == ("occupied", "offline")
+
+
+async def test_a_controller_that_ignores_subscriptions_is_polled(site, vav, monkeypatch):
+    asked = []
+
+    async def ignore(_app, apdu):
+        asked.append(apdu.monitoredObjectIdentifier)
+
+    monkeypatch.setattr(Application, "do_SubscribeCOVRequest", ignore)
+    await site.bind(co2_ppm=vav.point("CO2"), temperature_c=vav.point("Temperature"))
+    await site.shows("sensor.study_temperature_c", "20.0")
+    assert site.state("sensor.study_co2_ppm") == "450.0"
+    assert len(set(asked)) == 1  # each wait would hold up the commands

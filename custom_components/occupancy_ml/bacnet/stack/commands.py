@@ -23,16 +23,28 @@ def _same(one: float | None, other: float | None) -> bool:
     return one is not None and other is not None and isclose(one, other, rel_tol=1e-6)
 
 
+def _near(value: float, present: float, point: PointReference) -> bool:
+    """Return whether a point's value may be what the controller made of ours."""
+    if not point.kind.is_analog:
+        return value == present
+    return isclose(value, present, rel_tol=RELATIVE_ROUNDING, abs_tol=ROUNDING)
+
+
+def _is_ours(present: float, claim: Claim, point: PointReference) -> bool:
+    """Return whether a point with no priority array holds a value that we left in it."""
+    return any(_same(present, value) for value in claim.written) or (
+        len(claim.written) > 1 and _near(claim.written[-1], present, point)
+    )
+
+
 async def async_release(controller: Controller, memory: Memory, point: PointReference) -> None:
     """Relinquish our priority only, or put a value back if ours is still there."""
     claim = memory.claims[point]
     try:
         if claim.own_value is None:
             await controller.async_write(point, None, claim.priority)
-        else:
-            present = await controller.async_value(point)
-            if any(_same(present, value) for value in claim.written):
-                await controller.async_write(point, claim.own_value, claim.priority)
+        elif _is_ours(await controller.async_value(point), claim, point):
+            await controller.async_write(point, claim.own_value, claim.priority)
     except RefusedError as error:
         if error.code != "unknown-object":
             raise
@@ -117,7 +129,7 @@ class Command:
         for rank, slot in enumerate(slots[: priority - 1], 1):
             if slot is not None:
                 return Outcome(CommandStatus.OVERRIDDEN, None, f"overridden at {rank}", rank)
-        return _read_back(value, await controller.async_value(point), info)
+        return self._read_back(value, await controller.async_value(point), info)
 
     async def _async_keep_value(self, value: float, info: PointInfo) -> Outcome:
         controller, point, priority = self._controller, self._point, self.link.bindings.priority
@@ -125,7 +137,7 @@ class Command:
             await controller.async_write(point, value, priority)
             return Outcome(CommandStatus.FOLLOWING)
         present, claim = await controller.async_value(point), self._memory.claims.get(point)
-        ours = claim is not None and any(_same(present, written) for written in claim.written)
+        ours = claim is not None and _is_ours(present, claim, point)
         if value == self._sent and self._echo is not None and not ours:
             # Someone has changed it. That is now the value to keep, until the zone's need changes.
             self._memory.claims.pop(point, None)
@@ -134,9 +146,13 @@ class Command:
             own_value = claim.own_value if claim and ours else present
             claim = Claim(priority, own_value, (present, value))
             await self._async_claim_and_write(claim, value)
-            self._echo = present = await controller.async_value(point)
-            self._memory.claims[point] = replace(claim, written=(present,))
-        return _read_back(value, present, info)
+            before, present = present, await controller.async_value(point)
+            self._echo = present
+            # A gateway may show a write only later, which must not pass for someone's change.
+            shown = _same(present, value) or not _same(present, before)
+            written = (present,) if shown and _near(value, present, point) else (present, value)
+            self._memory.claims[point] = replace(claim, written=written)
+        return self._read_back(value, present, info)
 
     async def _async_claim_and_write(self, claim: Claim, value: float) -> None:
         claims = self._memory.claims
@@ -150,9 +166,7 @@ class Command:
             raise OccupancyError("nothing is written while the disk cannot be written")
         await self._controller.async_write(self._point, value, claim.priority)
 
-
-def _read_back(value: float, present: float, info: PointInfo) -> Outcome:
-    rounding = ROUNDING if info.kind.is_analog else 0
-    if isclose(value, present, rel_tol=RELATIVE_ROUNDING * bool(rounding), abs_tol=rounding):
-        return Outcome(CommandStatus.FOLLOWING)
-    return Outcome(CommandStatus.FAULT, detail=f"it reads back {in_words(present, info)}")
+    def _read_back(self, value: float, present: float, info: PointInfo) -> Outcome:
+        if _near(value, present, self._point):
+            return Outcome(CommandStatus.FOLLOWING)
+        return Outcome(CommandStatus.FAULT, detail=f"it reads back {in_words(present, info)}")

@@ -48,7 +48,7 @@ class Controller:
         self._station, self.instance, self.hint = station, instance, hint
         self.address: Address | None = None
         self.name = str(instance)
-        self._searched_at = -inf
+        self._searched_at = self._cov_ignored_at = -inf
         self._infos: dict[PointReference, PointInfo] = {}
 
     async def async_identify(self, address: str) -> None:
@@ -101,9 +101,10 @@ class Controller:
     def forget_points(self) -> None:
         """Ask about each point again, since the controller may have a new program."""
         self._infos.clear()
+        self._cov_ignored_at = -inf
 
     async def async_describe(self, point: PointReference) -> PointInfo:
-        """Return a point's unit, its number of states, and whether it has a priority array."""
+        """Return a point's unit, its states, and whether it has a priority array."""
         if point not in self._infos:
             kind, unit, states = point.kind, None, None
             await self.async_value(point)
@@ -116,6 +117,7 @@ class Controller:
                 kind=kind,
                 unit=None if unit is None else int(number_in(unit)),
                 states=None if states is None else int(number_in(states)),
+                state_texts=await self._state_texts(point),
                 commandable=array is not None,
             )
         return self._infos[point]
@@ -148,16 +150,21 @@ class Controller:
         )
 
     async def async_subscribe(self, point: PointReference, *, cancel: bool = False) -> None:
-        """Start, renew or cancel a subscription."""
-        await self._station.ask(
-            SubscribeCOVRequest(
-                subscriberProcessIdentifier=COV_PROCESS,
-                monitoredObjectIdentifier=_identifier(point),
-                issueConfirmedNotifications=None if cancel else True,
-                lifetime=None if cancel else timing.COV_LIFETIME_S,
-                destination=self.address,
-            )
+        """Start, renew or cancel a subscription. Some controllers refuse by saying nothing."""
+        request = SubscribeCOVRequest(
+            subscriberProcessIdentifier=COV_PROCESS,
+            monitoredObjectIdentifier=_identifier(point),
+            issueConfirmedNotifications=None if cancel else True,
+            lifetime=None if cancel else timing.COV_LIFETIME_S,
+            destination=self.address,
         )
+        # Waiting out each of its points in turn would hold up the commands.
+        if monotonic() - self._cov_ignored_at >= timing.COV_LIFETIME_S / 2:
+            with suppress(NoAnswerError):
+                await self._station.ask(request)
+                return
+            self._cov_ignored_at = monotonic()
+        raise RefusedError("nothing")
 
     async def async_browse(self) -> dict[PointReference, str]:
         """Return the name of each of its points."""
@@ -185,6 +192,15 @@ class Controller:
             if error.code != UNREADABLE:
                 raise
             return ""  # in a character set that bacpypes3 lacks
+
+    async def _state_texts(self, point: PointReference) -> dict[int, str]:
+        if point.kind.is_analog or point.kind.is_input:
+            return {}
+        wanted = Property.activeText if point.kind.is_binary else Property.stateText
+        try:
+            return dict(enumerate(map(str, await self._read(_identifier(point), wanted)), 1))
+        except RefusedError:  # they are optional, and may be too long for one frame
+            return {}
 
     async def _optional(self, point: PointReference, wanted: int) -> list[Any] | None:
         try:

@@ -14,7 +14,7 @@ from ..references import PointReference
 from ..settings import Binding
 from ..units import from_unit
 from .controller import Controller
-from .station import NoAnswerError, RefusedError
+from .station import RefusedError
 
 _FAULT, _OUT_OF_SERVICE = 1, 3
 
@@ -80,7 +80,7 @@ class Input:
         """Free the controller's slot. Failing that, it is free within one lifetime."""
         if self.subscribed:
             self.subscribed = False
-            with suppress(NoAnswerError, RefusedError):
+            with suppress(RefusedError):
                 await self._controller.async_subscribe(self.point, cancel=True)
 
     async def _async_subscribe(self) -> None:
