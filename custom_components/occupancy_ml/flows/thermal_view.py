@@ -45,6 +45,7 @@ from .peripheral import (
     show_form,
     zone_field,
 )
+from .progress import async_outlast_spinner
 from .selectors import number
 
 CONF_ANOTHER = "another"
@@ -97,9 +98,8 @@ class ViewSteps(ConfigEntryBaseFlow, ABC):
     async def async_step_wait(self, user_input: Answers = None) -> ConfigFlowResult:
         """Wait for a frame."""
         if self._waiting is None:
-            # A task that ended at once would hand this form's answers on to the next.
             self._waiting = self.hass.async_create_background_task(
-                self._async_wait(), "wait for a thermal frame", eager_start=False
+                async_outlast_spinner(self._async_wait()), "wait for a thermal frame"
             )
         if not self._waiting.done():
             return self.async_show_progress(

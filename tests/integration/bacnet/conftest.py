@@ -3,6 +3,7 @@
 import pytest
 
 from custom_components.occupancy_ml.bacnet import timing
+from custom_components.occupancy_ml.flows import progress
 from tests.integration.bacnet.site import Site
 
 QUICK = {
@@ -22,6 +23,7 @@ async def site(hass, enable_custom_integrations, socket_enabled, monkeypatch, ca
     hass.loop.set_debug(False)
     for name, value in QUICK.items():
         monkeypatch.setattr(timing, name, value)
+    monkeypatch.setattr(progress, "SHORTEST_PROGRESS_S", 0.3)
     site = Site(hass)
     yield site
     await site.close()

@@ -4,11 +4,15 @@ import csv
 import io
 import re
 import socket
+from time import monotonic
 
 import aiohttp
 import pytest
+from homeassistant.core import callback
+from homeassistant.data_entry_flow import EVENT_DATA_ENTRY_FLOW_PROGRESSED
 from homeassistant.setup import async_setup_component
 
+from custom_components.occupancy_ml.flows import progress
 from occupancy_ml_tools.demo.bacnet import free_udp_port
 from tests.integration.bacnet.site import COUNTER, STATUS, eventually
 from tests.integration.bacnet.test_network import start_bbmd
@@ -166,6 +170,7 @@ async def test_sixty_rooms_are_imported_commanded_and_exported(site, dialog, cli
 async def test_each_bad_row_is_named_and_nothing_is_imported(site, dialog, client):
     vav = await site.vav()
     mode, nobody = vav.point("Mode"), f"5@127.0.0.1:{free_udp_port()}/AI1"
+    occupancy = vav.point("Occupancy")
     rows = {
         f"Good,office,,{COUNTER},{mode},": None,
         f"Twice,office,,{COUNTER},{mode},": "Good already writes 1001/MSV1",
@@ -178,11 +183,11 @@ async def test_each_bad_row_is_named_and_nothing_is_imported(site, dialog, clien
         f"Unit,office,,{vav.point('CO2')},,": "needs a point with no unit",
         f"Object,office,,1001@{vav.address}/AI99,,": "unknown-object",
         f"Dead,office,,{nobody},,": "controller 5 does not answer",
+        f"Echo,office,,{COUNTER},,,{occupancy},{occupancy}": "reads back what it writes",
         f"good,office,,{COUNTER},,": "also on line 2",
     }
-    await dialog.upload(
-        client, "\n".join(["zone,kind,area_m2,people_count,write_mode,priority", *rows])
-    )
+    header = "zone,kind,area_m2,people_count,write_mode,priority,presence,write_occupancy"
+    await dialog.upload(client, "\n".join([header, *rows]))
     assert dialog.step["errors"] == {"base": "bad_rows"}
     shown = dict(re.findall(r"- Line (\d+), (.*)", dialog.shown("rows")))
     assert len(shown) == len(rows) - 1
@@ -211,3 +216,31 @@ async def test_only_an_administrator_downloads(client, hass_client_no_auth, hass
     assert (await (await hass_client_no_auth()).get(f"{FILES}/zones.csv")).status == 401
     hass_admin_user.groups = []
     assert (await client.get(f"{FILES}/zones.csv")).status == 401
+
+
+async def test_a_quick_check_ends_only_once_the_browser_can_hear_of_it(site, dialog, client):
+    progressed = []
+
+    @callback
+    def note(_event):
+        progressed.append(monotonic())
+
+    site.hass.bus.async_listen(EVENT_DATA_ENTRY_FLOW_PROGRESSED, note)
+    started = monotonic()
+    await dialog.upload(client, "zone,kind\nLab,garage")
+    assert progressed[0] - started >= progress.SHORTEST_PROGRESS_S
+
+
+async def test_no_list_comes_with_its_first_option_picked(site, dialog):
+    def suggested(field):
+        [key] = [key for key in dialog.step["data_schema"].schema if key == field]
+        return key.description["suggested_value"]
+
+    vav = await site.vav()
+    await site.open()
+    await site.bind(write_mode=vav.point("Mode"))
+    await dialog.open("unbind")
+    assert suggested("bindings") == []
+    await dialog.open("controller")
+    await dialog.answer(controller=vav.address)
+    assert [*map(suggested, ("point", "use", "zone"))] == ["", "", ""]

@@ -67,6 +67,10 @@ def _check_sources(bacnet: Bacnet, draft: ZoneDraft, old: ZoneDraft | None) -> N
     count += len(async_peripheral_sensors(hass).get(draft.zone_id, ()))
     if not 0 < count <= MOST_SOURCES:
         raise OccupancyError(f"a zone needs from 1 to {MOST_SOURCES} sensors or points to read")
+    written = {b.point for b in draft.bindings.outputs if b.role is Output.OCCUPANCY}
+    for binding in draft.bindings.inputs:
+        if binding.point in written:
+            raise OccupancyError(f"at {binding.point.key} the zone reads back what it writes")
     for role, entity_id in sorted(draft.entities - (old.entities if old else frozenset())):
         if not (hass.states.get(entity_id) or er.async_get(hass).async_get(entity_id)):
             raise OccupancyError(f"there is no entity {entity_id}")

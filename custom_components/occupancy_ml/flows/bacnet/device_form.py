@@ -57,6 +57,7 @@ async def async_addresses(hass: HomeAssistant) -> list[str]:
 def proposed_device() -> dict[str, Any]:
     """Return the first answers. The address is left for the user to pick."""
     return {
+        CONF_ADDRESS: "",  # or the frontend picks the first
         CONF_PORT: STANDARD_PORT,
         CONF_INSTANCE: randrange(*PROPOSED_INSTANCES),
         CONF_NAME: "Occupancy ML",

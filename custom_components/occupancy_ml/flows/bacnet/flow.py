@@ -23,6 +23,7 @@ from ...bacnet.settings import CONF_ZONES, NetworkSettings, bacnet_subentry
 from ...const import SUBENTRY_BACNET
 from ...core.errors import OccupancyError
 from ...notices import bullet_list
+from ..progress import async_outlast_spinner
 from .checks import async_check
 from .device_form import (
     async_addresses,
@@ -33,6 +34,7 @@ from .device_form import (
 )
 from .point_form import (
     CONF_CONTROLLER,
+    NOTHING_PICKED,
     async_browse,
     controller_schema,
     pick,
@@ -107,7 +109,7 @@ class BacnetFlow(ConfigSubentryFlow):
             self._start(self._async_browse(user_input[CONF_CONTROLLER]))
             return await self.async_step_browse()
         self._controllers = self._controllers or controller_schema(await node.async_discover())
-        return self._form("controller", self._controllers)
+        return self._form("controller", self._controllers, NOTHING_PICKED)
 
     async def async_step_browse(self, user_input: Answers = None) -> SubentryFlowResult:
         """Wait for the controller's objects."""
@@ -127,7 +129,8 @@ class BacnetFlow(ConfigSubentryFlow):
                 await async_apply(bacnet, [draft])
                 return self.async_abort(reason="reconfigure_successful")
         schema = point_schema(bacnet, self._points)
-        return self._form("point", schema, user_input, controller=self._controller_name)
+        answers = user_input or NOTHING_PICKED
+        return self._form("point", schema, answers, controller=self._controller_name)
 
     async def async_step_unbind(self, user_input: Answers = None) -> SubentryFlowResult:
         """Remove bindings."""
@@ -150,7 +153,7 @@ class BacnetFlow(ConfigSubentryFlow):
         if not options:
             return self.async_abort(reason="no_bindings")
         schema = probatio.Schema({probatio.Required(CONF_BINDINGS): pick(options, many=True)})
-        return self._form("unbind", schema)
+        return self._form("unbind", schema, {CONF_BINDINGS: []})
 
     async def async_step_upload(self, user_input: Answers = None) -> SubentryFlowResult:
         """Take a file of zones, or name the bad rows of the last one."""
@@ -224,7 +227,7 @@ class BacnetFlow(ConfigSubentryFlow):
             except OccupancyError as error:
                 self._trouble = error
 
-        self._work = self.hass.async_create_task(noting_trouble(), eager_start=False)
+        self._work = self.hass.async_create_task(async_outlast_spinner(noting_trouble()))
 
     def _progress(self, step_id: str, next_step_id: str) -> SubentryFlowResult:
         if not self._work.done():

@@ -34,6 +34,9 @@ CONF_CONTROLLER = "controller"
 CONF_USE = "use"
 CONF_ZONE = "zone"
 
+# The frontend fills a required list that has no answer with its first option.
+NOTHING_PICKED = dict.fromkeys((CONF_CONTROLLER, CONF_POINT, CONF_USE, CONF_ZONE), "")
+
 
 def pick(
     options: Iterable[tuple[str, str]], *, or_type: bool = False, many: bool = False
