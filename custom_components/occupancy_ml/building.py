@@ -61,6 +61,7 @@ class Building:
         self._sync_waiting = False
         self._household = Household()
         self._saved_zone_ids: list[str] = []
+        self._last_state: StoredState = {}
         self._floors: dict[str, list[str]] = {}
         self._file = StateFile(hass, BUILDING_FILE, self._snapshot)
         self._notices = SourceNotices(hass)
@@ -138,7 +139,9 @@ class Building:
             self._notices.async_update(time(), self.zones.values())
             if self._async_find_floors():
                 self.layout_listeners.async_notify()
-            self._file.async_save_later()
+            if (state := self._snapshot()) != self._last_state:
+                self._last_state = state
+                self._file.async_save_later()
 
     async def _async_match_zones(self) -> None:
         async_forget_other_zones(self.hass, self.entry.subentries)

@@ -62,11 +62,11 @@ class StateFile:
             )
 
     @callback
-    def async_save_later(self) -> None:
-        """Save within a quarter of an hour. A save that is already due is not put off."""
+    def async_save_later(self, delay_s: tuple[int, int] = SAVE_DELAY_S) -> None:
+        """Save at some time within the delay. A save that is already due is not put off."""
         if not self._save_pending:
             self._save_pending = True
-            self._store.async_delay_save(self._take_snapshot, uniform(*SAVE_DELAY_S))
+            self._store.async_delay_save(self._take_snapshot, uniform(*delay_s))
 
     @callback
     def async_save_soon(self) -> None:

@@ -20,6 +20,8 @@ from .holiday import Holiday
 from .zone import ZoneControl
 
 CONTROL_FILE = "control"
+# The user's changes are saved at once. A crash then costs an hour of habits that took weeks.
+SAVE_DELAY_S = (3000, 3600)
 
 # Unknown occupancy has no notice of its own: the one about dead sources names its cause.
 _ZONE_NOTICES = (Notice.FROST, Notice.OVERHEAT)
@@ -77,7 +79,7 @@ class BuildingControl:
         """Follow the clock. Each zone decides when its own estimate ticks."""
         self._async_update_holiday(now)
         self._async_update_notices()
-        self._file.async_save_later()
+        self._file.async_save_later(SAVE_DELAY_S)
 
     @callback
     def async_pass_on(self, control: ZoneControl) -> None:

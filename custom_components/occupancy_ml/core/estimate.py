@@ -67,7 +67,7 @@ class Estimate:
     occupied: bool | None = None
     """Quick, for lights."""
     in_use: bool | None = None
-    """Slow, for heating."""
+    """Slow, for heating. It alone is None where what still reports could miss someone."""
     count: int | None = None
     count_low: int | None = None
     count_high: int | None = None

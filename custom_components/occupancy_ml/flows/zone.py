@@ -21,6 +21,7 @@ from ..core.config import ZoneKind
 from ..peripherals.zones import async_peripheral_sensors
 from . import InvalidInputError
 from .mqtt_survey import MqttSurvey
+from .progress import async_outlast_spinner
 from .proposals import async_propose_zone, senses_people
 from .selectors import choice
 from .zone_form import require_sources, to_answers, to_data, topics_of, zone_schema
@@ -109,7 +110,9 @@ class ZoneFlow(ConfigSubentryFlow):
         """Listen to the topic."""
         if self._listening is None:
             self._listening = self.hass.async_create_background_task(
-                self._survey.async_listen(), "listen to an MQTT topic", eager_start=True
+                async_outlast_spinner(self._survey.async_listen()),
+                "listen to an MQTT topic",
+                eager_start=True,
             )
         if not self._listening.done():
             return self.async_show_progress(
