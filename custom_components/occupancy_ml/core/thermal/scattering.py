@@ -79,7 +79,8 @@ class Scattering:
 
     def _average(self, maps: Picture, level: int) -> Picture:
         down, across = self._averages[level]
-        rows = (down @ maps.reshape(len(maps), -1)).reshape(len(down), maps.shape[1], -1)
+        # Column by column: one large product would wake the BLAS threads, which then spin.
+        rows = (down @ maps.reshape(*maps.shape[:2], -1).swapaxes(0, 1)).swapaxes(0, 1)
         return (across @ rows).reshape(len(down), len(across), *maps.shape[2:])
 
 
