@@ -75,7 +75,7 @@ def test_every_value_of_the_core_has_words():
     ("pattern", "sections"),
     [
         (r'InvalidInputError\(\s*"(\w+)"', "error"),
-        (r'(?:_invalid|_refusal|refusal)\(\s*"(\w+)"', "exceptions"),
+        (r'refusal\(\s*"(\w+)"', "exceptions"),
     ],
 )
 def test_every_error_in_the_source_has_words(pattern, sections):

@@ -6,7 +6,7 @@ from time import time
 
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant, callback
-from homeassistant.exceptions import HomeAssistantError, ServiceValidationError
+from homeassistant.exceptions import HomeAssistantError
 from homeassistant.util.hass_dict import HassKey
 from sqlalchemy.exc import SQLAlchemyError
 
@@ -18,6 +18,7 @@ from .core.estimate import UNKNOWN
 from .core.household import HouseholdState
 from .core.observations import Correction, Observation, Period
 from .core.zone import Zone
+from .errors import refusal
 from .listeners import Listeners
 from .settings import ZoneSettings
 from .sources.feeds import Feeds
@@ -133,11 +134,7 @@ class ZoneCoordinator:
     async def async_undo_correction(self) -> None:
         """Take back the latest correction."""
         if not self.zone.undo_correction():
-            raise ServiceValidationError(
-                translation_domain=DOMAIN,
-                translation_key="nothing_to_undo",
-                translation_placeholders={"zone": self.settings.name},
-            )
+            raise refusal("nothing_to_undo", zone=self.settings.name)
         del self._corrections_to_repeat[-1:]
         await self._async_show_and_save()
 

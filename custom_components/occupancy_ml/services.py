@@ -13,7 +13,7 @@ from homeassistant.core import (
     SupportsResponse,
     callback,
 )
-from homeassistant.exceptions import ServiceValidationError, Unauthorized
+from homeassistant.exceptions import Unauthorized
 from homeassistant.helpers import config_validation as cv, entity_registry as er
 from homeassistant.helpers.recorder import get_instance
 from homeassistant.helpers.service import (
@@ -30,6 +30,7 @@ from .core.air.forecast import HORIZONS_MIN
 from .core.control import Mode
 from .core.observations import Correction, Period
 from .core.thermal.classifier import MAX_COUNT
+from .errors import refusal
 from .frontend import async_delete_use
 from .frontend.places import async_allows
 from .peripherals.thermal.clip import async_record
@@ -119,15 +120,11 @@ async def _async_check_user(call: ServiceCall, policy: str) -> None:
         raise Unauthorized(context=call.context, permission=policy)
 
 
-def _invalid(key: str) -> ServiceValidationError:
-    return ServiceValidationError(translation_domain=DOMAIN, translation_key=key)
-
-
 def _zone(call: ServiceCall) -> ZoneCoordinator:
     device, _ = async_get_device_and_config_entry(call.hass, DOMAIN, call.data[ATTR_DEVICE_ID])
     building = async_get_building(call.hass)
     if building is None or device.config_subentry_id not in building.zones:
-        raise _invalid("not_a_zone")
+        raise refusal("not_a_zone")
     return building.zones[device.config_subentry_id]
 
 
@@ -142,10 +139,10 @@ async def _async_correct(call: ServiceCall) -> None:
     if ATTR_START in call.data:
         start, end = dt_util.as_utc(call.data[ATTR_START]), call.data.get(ATTR_END, now)
         if not start < dt_util.as_utc(end) <= now + CLOCK_SLACK:
-            raise _invalid("period_not_past")
+            raise refusal("period_not_past")
         period = Period(start.timestamp(), min(dt_util.as_utc(end), now).timestamp())
     elif ATTR_END in call.data:
-        raise _invalid("period_without_start")
+        raise refusal("period_without_start")
     await _zone(call).async_correct(Correction(now.timestamp(), count > 0, count, period))
 
 
@@ -203,16 +200,16 @@ async def _async_resume(call: ServiceCall) -> None:
 async def _async_holiday(call: ServiceCall) -> None:
     end = dt_util.as_utc(call.data[ATTR_END]) if ATTR_END in call.data else None
     if end is not None and end <= dt_util.utcnow():
-        raise _invalid("end_not_ahead")
+        raise refusal("end_not_ahead")
     if (building := async_get_building(call.hass)) is None:
-        raise _invalid("no_building")
+        raise refusal("no_building")
     await building.control.async_set_holiday(True, None if end is None else end.timestamp())
 
 
 async def _async_record_clip(call: ServiceCall) -> ServiceResponse:
     _, entry = async_get_device_and_config_entry(call.hass, DOMAIN, call.data[ATTR_DEVICE_ID])
     if not isinstance(sensor := entry.runtime_data, ThermalSensor):
-        raise _invalid("not_a_thermal_sensor")
+        raise refusal("not_a_thermal_sensor")
     duration_s = call.data[ATTR_DURATION].total_seconds()
     path, frames = await async_record(sensor, call.data[ATTR_COUNT], duration_s)
     return {"path": str(path), "frames": frames}

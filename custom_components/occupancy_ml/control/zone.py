@@ -8,9 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from homeassistant.components.climate import HVACMode
 from homeassistant.core import callback
-from homeassistant.exceptions import ServiceValidationError
 
-from ..const import DOMAIN
 from ..coordinator import ZoneCoordinator
 from ..core.config import ZoneConfig
 from ..core.control import (
@@ -26,6 +24,7 @@ from ..core.control import (
 )
 from ..core.errors import OccupancyError
 from ..core.quantities import Quantity
+from ..errors import refusal
 from ..listeners import Listeners
 from ..outputs.blueprint import async_driven_by_blueprint
 from ..outputs.climate import ThermostatDriver
@@ -174,7 +173,7 @@ class ZoneControl:
         taken = async_driven_by_blueprint(self.coordinator.hass) if drive else set()
         for thermostat in self.thermostats:
             if thermostat.entity_id in taken:
-                raise _refusal("driven_by_blueprint", device=thermostat.name)
+                raise refusal("driven_by_blueprint", device=thermostat.name)
         if drive != self.drives_thermostats:
             self.drives_thermostats = drive
             await self._async_take_over(self.thermostats)
@@ -228,16 +227,16 @@ class ZoneControl:
         heat_c, cool_c = self._comfort.completed()
         heat_c, cool_c = comfort.heat_c or heat_c, comfort.cool_c or cool_c
         if heat_c >= cool_c:
-            raise _refusal("comfort_crossed")
+            raise refusal("comfort_crossed")
         self._comfort = Setpoints(heat_c, cool_c)
 
     def _set_thermostats_comfort(self, comfort: Setpoints) -> None:
         try:
             changed = [thermostat.set_comfort(comfort) for thermostat in self.thermostats]
         except OccupancyError as error:
-            raise _refusal("comfort_crossed") from error
+            raise refusal("comfort_crossed") from error
         if not any(changed):
-            raise _refusal("comfort_not_seen", zone=self.settings.name)
+            raise refusal("comfort_not_seen", zone=self.settings.name)
 
     def _new_controller(self) -> Controller:
         self._basis = config, control, savings = self._present_basis()
@@ -318,9 +317,3 @@ def _none_added(before: Sequence[Driver], after: Sequence[Driver]) -> bool:
 def _mean(values: Iterable[float | None]) -> float | None:
     known = [value for value in values if value is not None]
     return fmean(known) if known else None
-
-
-def _refusal(key: str, **placeholders: str) -> ServiceValidationError:
-    return ServiceValidationError(
-        translation_domain=DOMAIN, translation_key=key, translation_placeholders=placeholders
-    )

@@ -2,9 +2,8 @@
 
 from collections.abc import Collection
 
-from .config import ZoneKind
+from .config import DWELLINGS, ZoneKind
 from .occupancy.context import NIGHT, HouseholdState, HouseholdStatus
-from .occupancy.habits import HABITS
 from .occupancy.saved import NEVER, Saved
 from .occupancy.stats import HOUR_S, inside
 from .zone import Zone
@@ -49,7 +48,7 @@ class Household(Saved):
         pets: bool,
     ) -> HouseholdState:
         """Return the present state. A tracker is None while it is unavailable."""
-        if not trackers and not any(HABITS[zone.config.kind].dwelling for zone in zones):
+        if not trackers and not any(zone.config.kind in DWELLINGS for zone in zones):
             return HouseholdState()
         stirs = sorted(
             (at, zone.config.kind is ZoneKind.BEDROOM)

@@ -19,6 +19,7 @@ from homeassistant.util import dt as dt_util
 from ..bacnet.sheets.table import write_table
 from ..building import async_get_building
 from ..const import DOMAIN
+from ..errors import refusal
 from .report import Query, async_report
 from .use import USE
 
@@ -38,7 +39,7 @@ _DOWNLOAD_SCHEMA = probatio.Schema(_FIELDS, extra=probatio.REMOVE_EXTRA)
 
 async def _async_answer(hass: HomeAssistant, user: User, asked: Mapping[str, Any]) -> Any:
     if (building := async_get_building(hass)) is None:
-        raise ServiceValidationError(translation_domain=DOMAIN, translation_key="no_building")
+        raise refusal("no_building")
     if USE not in hass.data:
         raise ServiceValidationError("The report needs Home Assistant's recorder")
     if not 0 <= (asked["last_day"] - asked["first_day"]).days < MOST_DAYS:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from math import exp, log
 from typing import Self
 
-from ..config import ZoneConfig, ZoneKind
+from ..config import DWELLINGS, ZoneConfig, ZoneKind
 from ..estimate import UNKNOWN, Estimate, Reason
 from ..inputs import Channel, Inputs
 from ..observations import Period
@@ -60,6 +60,7 @@ class Estimator(Saved):
 
     def __init__(self, config: ZoneConfig, inputs: Inputs) -> None:
         self._habits = HABITS[config.kind]
+        self._is_dwelling = config.kind in DWELLINGS
         self._is_home = config.kind is ZoneKind.HOME
         self._main_senses = inputs.of(*MAIN_SENSES)
         self.context = Context(config, inputs)
@@ -234,6 +235,6 @@ class Estimator(Saved):
         """Return whether the sensors could not show someone who may well be here."""
         if self.context.away:
             return False
-        if self.context.stale_air and self._habits.dwelling and not self.movement.events_per_h:
+        if self.context.stale_air and self._is_dwelling and not self.movement.events_per_h:
             return any(nose.may_hide_someone for nose in self.panel.noses)
         return self.context.usual > 0.5 and self._blind()

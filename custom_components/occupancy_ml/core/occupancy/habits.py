@@ -21,7 +21,6 @@ class Habits:
     """How readily they come to keep still."""
     still_h: float
     """How long they then keep still."""
-    dwelling: bool
     sleeps: bool
     occupied_above: float
     """The probability that turns `occupied` on."""
@@ -44,7 +43,6 @@ _OFFICE = Habits(
     leave_rate=1.5,
     settle_rate=1.0,
     still_h=0.3,
-    dwelling=False,
     sleeps=False,
     # A room is empty most of the time, so even odds would miss much of its use.
     occupied_above=0.21,
@@ -62,7 +60,6 @@ _LIVING = replace(
     weekend_share=1,
     off_hours_odds=0.15,
     still_h=0.4,
-    dwelling=True,
     breathing_ppm_h=110,
     people=1.3,
     volume_m3=60,
