@@ -168,7 +168,9 @@ async def test_a_zone_is_shown_corrected_found_and_reported_on(home, broker, pag
         logging.getLogger(__name__).info("%d zones were drawn in %.0f ms", count, took_ms)
 
     await panel.get_by_role("link", name="Use report").click()
-    await expect(panel.get_by_role("row", name="Study")).to_contain_text("(50%)")
+    # The peak: the means depend on how long each correction above took.
+    study = panel.get_by_role("row", name="Study")
+    await expect(study.get_by_role("cell", name="5 (83%)", exact=True)).to_be_visible()
     async with page.expect_download() as download:
         await panel.get_by_role("button", name="Download CSV").click()
     saved = await (await download.value).path()
