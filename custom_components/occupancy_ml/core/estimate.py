@@ -24,6 +24,7 @@ class Reason(StrEnum):
     TRACKER = "tracker"
     NOT_LEFT = "not_left"
     ASLEEP = "asleep"
+    MODEL = "model"
     CORRECTION = "correction"
     LEFT = "left"
     HOUSEHOLD_AWAY = "household_away"
@@ -51,6 +52,7 @@ _WORDS = {
     Reason.TRACKER: "A phone is at home",
     Reason.NOT_LEFT: "Nobody has left since the last activity",
     Reason.ASLEEP: "Someone is probably asleep",
+    Reason.MODEL: "The trained model says so",
     Reason.CORRECTION: "You said so",
     Reason.LEFT: "Nothing has stirred since the door was used",
     Reason.HOUSEHOLD_AWAY: "The household is away",

@@ -18,6 +18,7 @@ from .occupancy.estimator import Estimator
 from .occupancy.explain import explain
 from .occupancy.stats import HOUR_S
 from .quantities import Quantity
+from .trained import Adviser, ModelStatus, ZoneModel
 
 # Slow signals are weighed about once a minute; a little under, so that a late tick is not lost.
 STEP_S = 55.0
@@ -39,6 +40,7 @@ class Zone:
         self._clock = Clock()
         self._grader = AirGrader()
         self._estimator = Estimator(config, self.inputs)
+        self._adviser: Adviser | None = None
         self._arrivals = Arrivals(config)
         self._bookings: list[float] = []
         self._household: HouseholdState | None = None
@@ -62,6 +64,16 @@ class Zone:
         """When the zone's own on/off sensors last showed life, whatever it made of that."""
         watch = self._estimator.watch
         return self._clock.wall(watch.stirred_at) if watch.stirred_by else None
+
+    @property
+    def model_status(self) -> ModelStatus:
+        """Whether a trained model has a say, or why not."""
+        return self._adviser.status if self._adviser else ModelStatus.NONE
+
+    def use_model(self, model: ZoneModel | None) -> None:
+        """Take a trained model's advice, or none, from the next `advance`. It is not saved."""
+        self._adviser = model and Adviser(model, self.config, self.inputs)
+        self._step_wanted = True
 
     def observe(self, observation: Observation) -> None:
         """Take a reading. It shows in the estimate at the next `advance`."""
@@ -171,6 +183,7 @@ class Zone:
             self._step(now)
         self._household, self._holiday = previous._household, previous._holiday
         self._bookings = previous._bookings
+        self.use_model(previous._adviser and previous._adviser.model)
         self.inputs.restore(previous.inputs.to_state())
         self._estimator.take_over(previous._estimator, believed, now)
         self.estimate = believed
