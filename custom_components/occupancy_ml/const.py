@@ -14,6 +14,7 @@ TYPE_SLEEPIR: Final = "sleepir"
 TYPE_THERMAL: Final = "thermal"
 
 SUBENTRY_BACNET: Final = "bacnet"
+SUBENTRY_CLASSIFIER: Final = "classifier"
 SUBENTRY_ZONE: Final = "zone"
 
 # The building's options
@@ -35,7 +36,9 @@ CONF_AREA_ID: Final = "area_id"
 CONF_AREA_M2: Final = "area_m2"
 CONF_CONTROL: Final = "control"
 CONF_KIND: Final = "kind"
+CONF_MODELS: Final = "models"  # by kind, the digests of the one in use and of the one before
 CONF_MQTT: Final = "mqtt"
+CONF_RECORDING_MB: Final = "recording_mb"
 CONF_SENSORS: Final = "sensors"
 CONF_THERMOSTATS: Final = "thermostats"
 CONF_TUNING: Final = "tuning"
@@ -66,6 +69,12 @@ CONF_OPENING_START: Final = "opening_start"
 CONF_QUIET_END: Final = "quiet_end"
 CONF_QUIET_START: Final = "quiet_start"
 CONF_USE_PRESETS: Final = "use_presets"
+
+# A classifier, with CONF_MODEL. Its inputs are entities or, with a zone, the keys of its sources.
+CONF_CLASSES: Final = "classes"
+CONF_INPUTS: Final = "inputs"
+CONF_INTERVAL_S: Final = "interval_s"
+CONF_ZONE: Final = "zone"
 
 # They tell when a building stands empty.
 HOURS_KEYS: Final = (

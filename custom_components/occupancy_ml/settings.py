@@ -1,14 +1,14 @@
 """A zone's stored configuration, as typed values."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import time
 from typing import Any, Self
 
 from homeassistant.config_entries import ConfigSubentry
-from homeassistant.const import WEEKDAYS
-from homeassistant.util import dt as dt_util
+from homeassistant.const import CONF_ENTITY_ID, CONF_ID, CONF_NAME, WEEKDAYS
+from homeassistant.util import dt as dt_util, slugify
 
 from .const import (
     CONF_AREA_ID,
@@ -19,6 +19,7 @@ from .const import (
     CONF_HEAT_PUMP,
     CONF_IN_USE_HOLD_MIN,
     CONF_KIND,
+    CONF_MODELS,
     CONF_MQTT,
     CONF_NIGHT_END,
     CONF_NIGHT_START,
@@ -30,6 +31,7 @@ from .const import (
     CONF_PATH,
     CONF_QUIET_END,
     CONF_QUIET_START,
+    CONF_RECORDING_MB,
     CONF_ROLE,
     CONF_SENSORS,
     CONF_THERMOSTATS,
@@ -79,6 +81,11 @@ class MqttBinding:
     field: Field
     own_entity: bool
 
+    @property
+    def label(self) -> str:
+        """What the user calls it."""
+        return "/".join((self.topic, *self.field.path))
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ZoneSettings:
@@ -94,6 +101,10 @@ class ZoneSettings:
     use_presets: bool
     fans: tuple[EntityReference, ...]
     quiet_hours: WeeklyHours | None
+    recording_mb: float | None
+    """The most that the zone's own recording may take, if it is to keep one."""
+    models: Mapping[str, str]
+    """The digest of each uploaded model that is in use, by its kind."""
 
     @classmethod
     def from_subentry(
@@ -102,9 +113,10 @@ class ZoneSettings:
         """Read a zone's subentry, the building's options, and the sensors of its peripherals."""
         data = subentry.data
         tuning, control = data[CONF_TUNING], data[CONF_CONTROL]
-        sensors = {(s["id"], s[CONF_ROLE]): s for s in (*gained, *data[CONF_SENSORS])}
-        entities = tuple(_entity_bindings(sensors.values(), building))
-        mqtt = tuple(_mqtt_bindings(data[CONF_MQTT]))
+        sensors = {(s[CONF_ID], s[CONF_ROLE]): s for s in (*gained, *data[CONF_SENSORS])}
+        taken = Counter[str]()
+        entities = tuple(_entity_bindings(sensors.values(), building, taken))
+        mqtt = tuple(_mqtt_bindings(data[CONF_MQTT], taken))
         hold_min, capacity = tuning.get(CONF_IN_USE_HOLD_MIN), tuning.get(CONF_CAPACITY)
         return cls(
             name=subentry.title,
@@ -128,7 +140,31 @@ class ZoneSettings:
             use_presets=control.get(CONF_USE_PRESETS, False),
             fans=tuple(control.get(CONF_FANS, ())),
             quiet_hours=_weekly_hours(control, CONF_QUIET_START, CONF_QUIET_END),
+            recording_mb=data.get(CONF_RECORDING_MB),
+            models={kind: digests[0] for kind, digests in data.get(CONF_MODELS, {}).items()},
         )
+
+
+def keep_names(sensors: Iterable[dict[str, Any]], stored: Mapping[str, Any]) -> list[Any]:
+    """Return the sensors to store. One that the zone had keeps its key, even if it was renamed."""
+    names = {sensor[CONF_ID]: _name(sensor) for sensor in stored.get(CONF_SENSORS, ())}
+    return [
+        sensor | {CONF_NAME: names[sensor[CONF_ID]]}
+        if names.get(sensor[CONF_ID]) not in (None, _name(sensor))
+        else sensor
+        for sensor in sensors
+    ]
+
+
+def _name(sensor: Mapping[str, Any]) -> str:
+    return str(sensor.get(CONF_NAME, sensor[CONF_ENTITY_ID]))
+
+
+def _distinct(source: Source, taken: Counter[str]) -> Source:
+    """Return the source, numbered if its key is taken, as by a topic in another case."""
+    taken[source.key] += 1
+    nth = taken[source.key]
+    return source if nth == 1 else replace(source, name=f"{source.name}~{nth}")
 
 
 def _control_settings(control: Mapping[str, Any]) -> ControlSettings:
@@ -156,17 +192,17 @@ def _weekly_hours(
 
 
 def _entity_bindings(
-    sensors: Iterable[Any], building: Mapping[str, Any]
+    sensors: Iterable[Any], building: Mapping[str, Any], taken: Counter[str]
 ) -> Iterator[EntityBinding]:
     roles = [(Quantity(sensor[CONF_ROLE]), sensor) for sensor in sensors]
     outdoors = building.get(CONF_OUTDOOR_TEMPERATURE)
     if outdoors and all(role is not Quantity.OUTDOOR_TEMPERATURE for role, _ in roles):
-        roles.append((Quantity.OUTDOOR_TEMPERATURE, outdoors))
+        roles.append((Quantity.OUTDOOR_TEMPERATURE, outdoors | {CONF_NAME: "building"}))
     for role, entity in roles:
-        yield EntityBinding(Source(role, entity["id"]), entity)
+        yield EntityBinding(_distinct(Source(role, _name(entity)), taken), entity)
 
 
-def _mqtt_bindings(rows: list[Mapping[str, Any]]) -> Iterator[MqttBinding]:
+def _mqtt_bindings(rows: list[Mapping[str, Any]], taken: Counter[str]) -> Iterator[MqttBinding]:
     roles: dict[str, set[Quantity]] = defaultdict(set)
     for row in rows:
         roles[row[CONF_TOPIC]].add(Quantity(row[CONF_ROLE]))
@@ -177,5 +213,7 @@ def _mqtt_bindings(rows: list[Mapping[str, Any]]) -> Iterator[MqttBinding]:
         periodic = bool(roles[topic] & _AIR_QUANTITIES) or not any(
             role.is_binary for role in roles[topic]
         )
-        source = Source(field.quantity, "/".join((topic, *field.path)), periodic)
+        # A key is a column of a recording, where case, spaces and hyphens count for nothing.
+        name = "/".join(map(slugify, (*topic.split("/"), *field.path)))
+        source = _distinct(Source(field.quantity, name, periodic), taken)
         yield MqttBinding(source, topic, field, row[CONF_OWN_ENTITY])

@@ -46,6 +46,7 @@ from ..core.config import ZoneKind
 from ..core.quantities import Quantity
 from ..peripherals.zones import building_entry
 from ..references import async_reference, async_resolve
+from ..settings import keep_names
 from ..sources.states import unit_fits, unit_of
 from . import InvalidInputError
 from .control_form import control_answers, control_data, control_fields
@@ -160,7 +161,7 @@ def to_data(
     data = {
         **{key: value for key, value in stored.items() if key != CONF_AREA_M2},
         CONF_KIND: answers[CONF_KIND],
-        CONF_SENSORS: list({(s["id"], s[CONF_ROLE]): s for s in sensors}.values()),
+        CONF_SENSORS: keep_names({(s["id"], s[CONF_ROLE]): s for s in sensors}.values(), stored),
         CONF_THERMOSTATS: [async_reference(hass, e) for e in answers.get(CONF_THERMOSTATS, ())],
         CONF_MQTT: [row for row in stored.get(CONF_MQTT, ()) if row[CONF_TOPIC] in kept_topics],
         CONF_CONTROL: control_data(hass, answers.get(CONF_CONTROL, {})),
