@@ -18,7 +18,7 @@ from .control.zone import ZoneControl
 from .coordinator import ZoneCoordinator
 from .core.air.forecast import Forecaster
 from .core.quantities import Quantity
-from .entity import Description, OccupancyEntity, Runtime, async_keep_entities, rows
+from .entity import Description, OccupancyEntity, Row, Runtime, async_keep_entities, rows
 from .owners import control_owners, forecast_owners, peripheral_owner, total_owners, zone_owners
 from .peripherals.sleepir.device import SleepirNode
 from .peripherals.zones import KEY_MOTION, KEY_STILL_PRESENCE
@@ -98,7 +98,7 @@ def _describe_reading(quantity: Quantity, key: str) -> BinaryDescription[Reading
     )
 
 
-def _entities(runtime: Runtime) -> list[OccupancyEntity[Any]]:
+def _entities(runtime: Runtime) -> list[Row]:
     if isinstance(building := runtime, Building):
         return [
             *rows(BinarySensor, zone_owners(building), ZONE_SENSORS),

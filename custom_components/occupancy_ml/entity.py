@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from homeassistant.config_entries import ConfigEntryState
 from homeassistant.core import callback
@@ -47,7 +47,7 @@ class OccupancyEntity[SubjectT](Entity):
         self.owner, self.entity_description = owner, description
         self._description = description
         self._value: Any = None
-        self._attr_unique_id = f"{owner.id}-{description.key}"
+        self._attr_unique_id = owner.unique_id(description.key)
         self.object_id = slugify(f"{owner.name} {description.id_suffix or description.key}")
         self._attr_device_info = owner.device
         self._attr_translation_key = description.translation_key or description.key
@@ -82,14 +82,22 @@ class OccupancyEntity[SubjectT](Entity):
             self.async_write_ha_state()
 
 
+class Row(NamedTuple):
+    """An entity that is wanted. Building one costs far more, so only new ones are built."""
+
+    build: Callable[[Any, Any], OccupancyEntity[Any]]
+    owner: Owner[Any]
+    description: Description[Any]
+
+
 def rows[SubjectT, DescriptionT: Description[Any]](
     entity_class: Callable[[Owner[SubjectT], DescriptionT], OccupancyEntity[SubjectT]],
     owners: Iterable[Owner[SubjectT]],
     descriptions: Iterable[DescriptionT],
-) -> list[OccupancyEntity[Any]]:
-    """Return an entity for each owner and each description that applies to it."""
+) -> list[Row]:
+    """Return a row for each owner and each description that applies to it."""
     return [
-        entity_class(owner, description)
+        Row(entity_class, owner, description)
         for owner in owners
         for description in descriptions
         if description.exists_fn(owner.subject())
@@ -100,33 +108,37 @@ def rows[SubjectT, DescriptionT: Description[Any]](
 def async_keep_entities(
     runtime: Runtime,
     async_add_entities: AddConfigEntryEntitiesCallback,
-    wanted: Callable[[], Iterable[OccupancyEntity[Any]]],
+    wanted: Callable[[], Iterable[Row]],
 ) -> None:
     """Keep a platform's entities in step with the zones and floors, with no reload."""
     domain, entry = async_get_current_platform().domain, runtime.entry
-    added: set[str | None] = set()
+    added: set[str] = set()
 
     @callback
     def sync() -> None:
         nonlocal added
-        entities = {entity.unique_id: entity for entity in wanted()}
+        by_id = {row.owner.unique_id(row.description.key): row for row in wanted()}
         registry = er.async_get(runtime.hass)
         for stale in er.async_entries_for_config_entry(registry, entry.entry_id):
-            if stale.domain == domain and stale.unique_id not in entities:
+            if stale.domain == domain and stale.unique_id not in by_id:
                 registry.async_remove(stale.entity_id)
-        new: dict[str | None, list[Entity]] = {}
-        for unique_id, entity in entities.items():
+        new: dict[str | None, list[Row]] = {}
+        for unique_id, row in by_id.items():
             if unique_id not in added:
-                # A zone is named after its area, so the default id would say that name twice.
-                entity.entity_id = f"{domain}.{entity.object_id}"
-                new.setdefault(entity.owner.subentry_id, []).append(entity)
-        added = set(entities)
+                new.setdefault(row.owner.subentry_id, []).append(row)
+        added = set(by_id)
         entry.async_create_task(runtime.hass, add(new), "add entities")
 
-    async def add(new: dict[str | None, list[Entity]]) -> None:
+    def build(row: Row) -> Entity:
+        entity = row.build(row.owner, row.description)
+        # A zone is named after its area, so the default id would say that name twice.
+        entity.entity_id = f"{domain}.{entity.object_id}"
+        return entity
+
+    async def add(new: dict[str | None, list[Row]]) -> None:
         for subentry_id, group in new.items():
             if entry.state in _RUNNING and subentry_id in (None, *entry.subentries):
-                async_add_entities(group, config_subentry_id=subentry_id)
+                async_add_entities(list(map(build, group)), config_subentry_id=subentry_id)
             await asyncio.sleep(0)  # hundreds of zones must not hold up the event loop
 
     sync()

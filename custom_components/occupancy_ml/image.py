@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 
 from homeassistant.components.image import ImageEntity, ImageEntityDescription
 from homeassistant.config_entries import ConfigEntry
@@ -10,8 +11,8 @@ from homeassistant.core import HomeAssistant
 from homeassistant.helpers.device_registry import DeviceEntry
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
-from .entity import Description, OccupancyEntity, async_keep_entities
-from .owners import peripheral_owner
+from .entity import Description, OccupancyEntity, Row, async_keep_entities
+from .owners import Owner, peripheral_owner
 from .peripherals.thermal.device import ThermalSensor
 
 PARALLEL_UPDATES = 0
@@ -38,9 +39,11 @@ async def async_setup_entry(
     """Set up the heat maps."""
     sensor = entry.runtime_data
 
-    def heat_maps() -> Iterator[HeatMap]:
+    def heat_maps() -> Iterator[Row]:
+        whole = peripheral_owner(sensor)
         for zone_id, device in sensor.zone_devices().items():
-            yield HeatMap(sensor, zone_id, device)
+            owner = replace(whole, id=f"{whole.id}-{zone_id}", name=device.name or whole.name)
+            yield Row(partial(HeatMap, device), owner, HEAT_MAP)
 
     async_keep_entities(sensor, async_add_entities, heat_maps)
 
@@ -50,11 +53,11 @@ class HeatMap(OccupancyEntity[ThermalSensor], ImageEntity):
 
     _value: datetime | None
 
-    def __init__(self, sensor: ThermalSensor, zone_id: str, device: DeviceEntry) -> None:
-        owner = peripheral_owner(sensor)
-        owner = replace(owner, id=f"{owner.id}-{zone_id}", name=device.name or owner.name)
-        OccupancyEntity.__init__(self, owner, HEAT_MAP)
-        ImageEntity.__init__(self, sensor.hass)
+    def __init__(
+        self, device: DeviceEntry, owner: Owner[ThermalSensor], description: ImageDescription
+    ) -> None:
+        OccupancyEntity.__init__(self, owner, description)
+        ImageEntity.__init__(self, owner.subject().hass)
         # The zone's device belongs to the building's entry, so it is linked and not described.
         self._attr_device_info, self.device_entry = None, device
 

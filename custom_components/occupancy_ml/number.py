@@ -21,7 +21,7 @@ from .control.building import BuildingControl
 from .control.zone import ZoneControl
 from .core.control import Setpoints
 from .core.sleepir.shutter import CYCLE_LIMITS_S, DUTY_LIMITS_PCT, ON_LIMITS_MS
-from .entity import Description, OccupancyEntity, Runtime, async_keep_entities, rows
+from .entity import Description, OccupancyEntity, Row, Runtime, async_keep_entities, rows
 from .owners import building_control_owner, control_owners, peripheral_owner
 from .peripherals.sleepir.device import SleepirNode
 
@@ -96,11 +96,11 @@ NODE_NUMBERS = (
 )
 
 
-def _entities(runtime: Runtime) -> list[OccupancyEntity[Any]]:
+def _entities(runtime: Runtime) -> list[Row]:
     if isinstance(building := runtime, Building):
         return [
             *rows(Number, control_owners(building), ZONE_NUMBERS),
-            Number(building_control_owner(building), SAVINGS),
+            Row(Number, building_control_owner(building), SAVINGS),
         ]
     if isinstance(runtime, SleepirNode):
         return rows(Number, [peripheral_owner(runtime)], NODE_NUMBERS)

@@ -33,6 +33,10 @@ class Owner[SubjectT]:
     subentry_id: str | None = None
     is_floor: bool = False
 
+    def unique_id(self, key: str) -> str:
+        """Return the unique id of one of its entities."""
+        return f"{self.id}-{key}"
+
     def about[OtherT](self, subject: Callable[[], OtherT], listeners: Listeners) -> Owner[OtherT]:
         """Return the same owner, for entities that show something else."""
         return replace(cast("Owner[OtherT]", self), subject=subject, listeners=listeners)

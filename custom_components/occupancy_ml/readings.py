@@ -10,7 +10,7 @@ from .bacnet.hub import BACNET
 from .building import Building
 from .coordinator import ZoneCoordinator
 from .core.quantities import Quantity
-from .entity import Description, OccupancyEntity
+from .entity import Description, OccupancyEntity, Row
 from .owners import Owner, zone_owner
 
 type Reading = float | None
@@ -36,8 +36,8 @@ def reading_rows[DescriptionT: Description[Reading]](
     entity_class: Callable[[Owner[Reading], DescriptionT], OccupancyEntity[Any]],
     building: Building,
     describe: Callable[[Quantity, str], DescriptionT | None],
-) -> Iterator[OccupancyEntity[Any]]:
-    """Yield an entity for each reading that is to have one and that `describe` takes on."""
+) -> Iterator[Row]:
+    """Yield a row for each reading that is to have one and that `describe` takes on."""
     for coordinator in building.zones.values():
         seen = Counter[str]()
         for quantity, key, owner in _readings(coordinator):
@@ -50,4 +50,4 @@ def reading_rows[DescriptionT: Description[Reading]](
                 translation_key=f"reading_{quantity}",
                 translation_placeholders={"n": f" {seen[quantity]}" if seen[quantity] > 1 else ""},
             )
-            yield entity_class(owner, description)
+            yield Row(entity_class, owner, description)

@@ -15,7 +15,7 @@ from homeassistant.helpers.typing import StateType
 
 from .building import Building
 from .core.quantities import Quantity
-from .entity import OccupancyEntity, Runtime, async_keep_entities, rows
+from .entity import OccupancyEntity, Row, Runtime, async_keep_entities, rows
 from .owners import (
     bacnet_owners,
     building_owner,
@@ -53,7 +53,7 @@ def _describe_reading(quantity: Quantity, key: str) -> SensorDescription[Reading
     )
 
 
-def _entities(runtime: Runtime) -> list[OccupancyEntity[Any]]:
+def _entities(runtime: Runtime) -> list[Row]:
     if isinstance(building := runtime, Building):
         return [
             *rows(Sensor, zone_owners(building), ZONE_SENSORS),

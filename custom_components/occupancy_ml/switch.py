@@ -15,7 +15,7 @@ from homeassistant.util import dt as dt_util
 from .building import Building
 from .control.building import BuildingControl
 from .control.zone import ZoneControl
-from .entity import Description, OccupancyEntity, Runtime, async_keep_entities, rows
+from .entity import Description, OccupancyEntity, Row, Runtime, async_keep_entities, rows
 from .owners import building_control_owner, building_owner, control_owners, peripheral_owner
 from .peripherals.sleepir.device import SleepirNode
 
@@ -77,12 +77,12 @@ BUILDING_SWITCHES: tuple[SwitchDescription[Building], ...] = (
 )
 
 
-def _entities(runtime: Runtime) -> list[OccupancyEntity[Any]]:
+def _entities(runtime: Runtime) -> list[Row]:
     if isinstance(building := runtime, Building):
         return [
             *rows(Switch, control_owners(building), ZONE_SWITCHES),
             *rows(Switch, [building_owner(building)], BUILDING_SWITCHES),
-            Switch(building_control_owner(building), HOLIDAY),
+            Row(Switch, building_control_owner(building), HOLIDAY),
         ]
     if isinstance(runtime, SleepirNode):
         return rows(Switch, [peripheral_owner(runtime)], NODE_SWITCHES)
