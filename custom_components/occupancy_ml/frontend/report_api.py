@@ -41,16 +41,16 @@ async def _async_answer(hass: HomeAssistant, user: User, asked: Mapping[str, Any
     if (building := async_get_building(hass)) is None:
         raise refusal("no_building")
     if USE not in hass.data:
-        raise ServiceValidationError("The report needs Home Assistant's recorder")
+        raise refusal("no_recorder")
     if not 0 <= (asked["last_day"] - asked["first_day"]).days < MOST_DAYS:
-        raise ServiceValidationError(f"Choose a period of 1 to {MOST_DAYS} days")
+        raise refusal("report_period", most=str(MOST_DAYS))
     name = asked.get("time_zone", hass.config.time_zone)
     try:
         time_zone = await dt_util.async_get_time_zone(name)
     except ValueError:
         time_zone = None
     if time_zone is None:
-        raise ServiceValidationError(f"{name} is not a time zone")
+        raise refusal("not_a_time_zone", name=name)
     query = Query(
         first_day=asked["first_day"],
         last_day=asked["last_day"],
@@ -70,7 +70,14 @@ async def get_report(
     try:
         connection.send_result(msg["id"], await _async_answer(hass, connection.user, msg))
     except ServiceValidationError as error:  # a mistyped date does not belong in the log
-        connection.send_error(msg["id"], websocket_api.ERR_SERVICE_VALIDATION_ERROR, str(error))
+        connection.send_error(
+            msg["id"],
+            websocket_api.ERR_SERVICE_VALIDATION_ERROR,
+            str(error),
+            translation_key=error.translation_key,
+            translation_domain=error.translation_domain,
+            translation_placeholders=error.translation_placeholders,
+        )
 
 
 class ReportView(HomeAssistantView):

@@ -17,10 +17,11 @@ from homeassistant.helpers.event import async_call_later, async_track_state_chan
 
 from ..core.config import Source
 from ..core.quantities import Quantity
+from ..core.states import Flipper
 from ..references import async_resolve, async_track_renames
 from ..settings import EntityBinding
 from . import Report
-from .states import ActivityReader, read_state
+from .states import read_activity, read_state
 
 # While its integration starts, an entity is missing, and the zone's saved reading stands in.
 START_GRACE_S = 120
@@ -38,19 +39,19 @@ class EntityReader:
         """Start from the readings that the zone holds, so that a start is no sign of life."""
         self._hass = hass
         self.sources: dict[str, list[Source]] = {}
-        self._activity: dict[str, ActivityReader] = {}
+        self._activity: dict[str, Flipper] = {}
         for binding in bindings:
             source = binding.source
             self.sources.setdefault(async_resolve(hass, binding.entity), []).append(source)
             if source.quantity is Quantity.ACTIVITY:
-                self._activity[source.key] = ActivityReader(held.get(source.key))
+                self._activity[source.key] = Flipper(held.get(source.key) or 0.0)
 
     def read(
         self, entity_id: str, state: State | None, *, automated: bool = False
     ) -> dict[str, float | None]:
         """Return the readings in an entity's next state, by source key."""
         return {
-            source.key: self._activity[source.key].read(state, automated=automated)
+            source.key: read_activity(self._activity[source.key], state, automated=automated)
             if source.quantity is Quantity.ACTIVITY
             else read_state(self._hass, state, source.quantity)
             for source in self.sources[entity_id]

@@ -12,7 +12,7 @@ from homeassistant.const import (
 from homeassistant.core import HomeAssistant, State
 
 from ..core.quantities import Quantity
-from ..core.states import ON_OFF
+from ..core.states import ON_OFF, Flipper
 from .roles import MEASURES
 
 # Entities whose state is not their reading.
@@ -81,21 +81,11 @@ def _number(value: Any) -> float | None:
         return None
 
 
-class ActivityReader:
-    """Reads any entity as an on/off value that flips each time a person changes its state."""
-
-    def __init__(self, value: float | None = None) -> None:
-        self._value = value or 0.0
-        self._last_state: str | None = None
-
-    def read(self, state: State | None, *, automated: bool = False) -> float | None:
-        """Return the value after the entity's next state."""
-        if state is None or state.state == STATE_UNAVAILABLE:
-            self._last_state = None
-            return None
-        if self._last_state not in (None, state.state) and has_value(state) and not automated:
-            self._value = 1.0 - self._value
-        # Only a button is unknown until its first use; others are while they start up.
-        if has_value(state) or state.domain == Platform.EVENT:
-            self._last_state = state.state
-        return self._value
+def read_activity(flipper: Flipper, state: State | None, *, automated: bool) -> float | None:
+    """Return a value that flips each time a person changes an entity's state."""
+    if state is None or state.state == STATE_UNAVAILABLE:
+        return flipper.read(None)
+    # Only a button is unknown until its first use; others are while they start up.
+    if not has_value(state) and state.domain != Platform.EVENT:
+        return flipper.value
+    return flipper.read(state.state, counts=has_value(state) and not automated)
