@@ -75,3 +75,24 @@ def test_window_statistics_keep_their_meaning_and_order():
     shares = [0, 0.1, 0.5, 0.9, 1, 0.5, 0.5, 0.5, 0, 0, 1, 0]
     assert statistics == pytest.approx(np.outer(shares, [3, 4, 5, 5]).ravel())
     assert distance == 5
+
+
+def test_scores_that_overflow_give_unknown():
+    huge = Pipeline(2, [Linear(np.full((2, 2), 1e308), np.zeros(2))])
+    classifier = Classifier(replace(LARGER, pipelines={"scores": huge}))
+    assert classifier.classify({"a": 5, "b": 5}) == Verdict(None, Doubt.UNFAMILIAR_INPUT)
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"lowest": [None, 0]},
+        {"lowest": [11, 0]},
+        {"highest": [1e308, 1]},
+        {"classes": ["x" * 256, "y"]},
+        {"classes": ["\ud800", "y"]},
+    ],
+)
+def test_a_range_or_name_that_cannot_be_used_is_refused(changes):
+    with pytest.raises(ModelError):
+        Classifier(described(**changes))

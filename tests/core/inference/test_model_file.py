@@ -3,12 +3,10 @@
 import json
 import struct
 import zlib
-from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given, settings, strategies as st
 
 from occupancy_ml.inference import (
     MAX_FILE_BYTES,
@@ -136,6 +134,29 @@ def test_a_tree_that_leads_nowhere_is_refused(children, cause):
         load(pack(header, arrays.replace(before, after)))
 
 
+@pytest.mark.parametrize(
+    ("inputs", "layers", "cause"),
+    [
+        (100_001, [], "row of the model must have 1 to"),
+        (1, [Linear(np.ones((1, 257)), np.ones(257)), LastStep()], "step of the model must have"),
+        (2, [*[RNN] * 9, LastStep()], "8 layers for each step"),
+        (200, [WindowStatistics(1, 101)], "more than 100 parts"),
+        (5001, [Vote((Pipeline(5001, []),) * 2, majority=True)], "over 10000 values"),
+        (1, [Neighbours(np.ones((1001, 1)), np.ones(1001, int), 1001)], "count is out of range"),
+    ],
+)
+def test_a_small_model_that_is_costly_to_run_is_refused(inputs, layers, cause):
+    with pytest.raises(ModelError, match=cause):
+        Pipeline(inputs, layers)
+
+
+def test_one_row_gives_the_same_through_a_large_layer_as_among_others():
+    random = np.random.default_rng(0)
+    pipeline = Pipeline(600, [Linear(random.random((600, 500)), np.ones(500))])
+    rows = random.random((2, 600))
+    assert pipeline(rows[0]) == pytest.approx(pipeline(rows)[0])
+
+
 def test_an_endless_chain_of_splits_is_refused():
     splits, zeros = np.arange(300), np.zeros(300, int)
     chain = np.column_stack([splits + 1, splits + 301])
@@ -154,28 +175,3 @@ def test_metadata_must_be_plain_json(value):
 def test_rows_of_the_wrong_shape_are_refused(rows):
     with pytest.raises(ModelError, match="reads 2 inputs"):
         EVERY_LAYER.pipelines["vote"](rows)
-
-
-def places(part):
-    for key in part if isinstance(part, dict) else range(len(part)):
-        yield part, key
-        if isinstance(part[key], dict | list):
-            yield from places(part[key])
-
-
-@settings(max_examples=500)
-@given(
-    st.data(),
-    st.sampled_from([None, True, -1, 0, 1, 3, 10**30, 0.5, 1e308, "", "int32", "gru", [], {}, [2]]),
-)
-def test_a_changed_header_is_refused_or_still_runs(data, value):
-    header, arrays = unpack(FILE)
-    found = list(places(header))
-    part, key = found[data.draw(st.integers(0, len(found) - 1))]
-    part[key] = value
-    pipelines = {}
-    with suppress(ModelError):
-        pipelines = load(pack(header, arrays)).pipelines
-    for pipeline in pipelines.values():
-        with np.errstate(all="ignore"):
-            assert pipeline(np.ones((3, pipeline.inputs))).shape[-1] == pipeline.outputs

@@ -14,6 +14,10 @@ TASK = "classifier"
 PIPELINE = "scores"
 # An input may leave the range seen in training by this share of that range: sensors drift.
 RANGE_MARGIN = 0.5
+# Home Assistant's limit on a state.
+MAX_NAME_CHARS = 255
+# Its square fits in single precision, which trees are grown in.
+LARGEST_INPUT = 1e15
 
 
 class Doubt(StrEnum):
@@ -49,6 +53,7 @@ class Classifier:
         if not (
             type(self.steps) is int
             and low.shape == high.shape == (len(self.inputs),)
+            and np.all((low >= -LARGEST_INPUT) & (low <= high) & (high <= LARGEST_INPUT))
             and self._pipeline.inputs == len(self.inputs) * self.steps
             and self._pipeline.outputs == len(self.classes)
             and not self._pipeline.reads_sequences
@@ -67,10 +72,16 @@ class Classifier:
             if readings.min() < low or readings.max() > high:
                 return Verdict(None, Doubt.UNFAMILIAR_INPUT, name)
             row.append(readings)
-        return Verdict(self.classes[self._pipeline(np.concatenate(row)).argmax()])
+        scores = self._pipeline(np.concatenate(row))
+        if not np.isfinite(scores).all():
+            return Verdict(None, Doubt.UNFAMILIAR_INPUT)
+        return Verdict(self.classes[scores.argmax()])
 
 
 def _names(part: Any) -> tuple[str, ...]:
     if not isinstance(part, list) or not all(isinstance(name, str) for name in part):
         raise TypeError
+    "".join(part).encode()  # JSON can hold half of a surrogate pair, which cannot be shown
+    if any(len(name) > MAX_NAME_CHARS for name in part):
+        raise ModelError(f"an input or class has a name of over {MAX_NAME_CHARS} characters")
     return tuple(part)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .layer import Array, Layer
+from .layer import Array, Layer, product
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +59,7 @@ class Linear(Layer):
 
     def __call__(self, x: Array) -> Array:
         """Project."""
-        return np.asarray(x @ self.weights + self.bias)
+        return np.asarray(product(x, self.weights) + self.bias)
 
 
 def sigmoid(x: Array) -> Array:

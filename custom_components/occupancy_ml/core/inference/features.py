@@ -9,6 +9,8 @@ from .layer import Array, Layer
 # 32 inputs have 496 pairs.
 MAX_RATIO_INPUTS = 32
 MAX_CHANNELS = 64
+# Each pair of parts is compared on each channel.
+MAX_PARTS = 100
 PERCENTILES = (0, 10, 50, 90, 100)
 
 
@@ -50,6 +52,7 @@ class WindowStatistics(Layer):
     def outputs(self, inputs: int) -> int:
         """Give statistics for each channel and both lengths, and a distance for each pair."""
         self._require(0 < self.channels <= MAX_CHANNELS, "channels is out of range")
+        self._require(self.parts <= MAX_PARTS, f"it has more than {MAX_PARTS} parts")
         steps, left_over = divmod(inputs, self.channels)
         self._require(not left_over and 0 < self.parts <= steps, "it does not fit its inputs")
         each = len(PERCENTILES) + 1 + 2 * (self.parts + 1)

@@ -5,15 +5,16 @@ from math import isfinite
 
 import numpy as np
 
-from .layer import Array, Layer, shares
+from .layer import Array, Layer, product, shares
 
 MAX_CLASSES = 100
 MAX_DEGREE = 10
+MAX_NEIGHBOURS = 1000
 
 
 def _squared_distances(x: Array, points: Array) -> Array:
     lengths = np.einsum("ij,ij->i", points, points)
-    return np.asarray((x * x).sum(axis=1, keepdims=True) - 2 * x @ points.T + lengths)
+    return np.asarray((x * x).sum(axis=1, keepdims=True) - 2 * product(x, points.T) + lengths)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,8 +45,8 @@ class KernelSvm(Layer):
         if self.kernel == "rbf":
             likeness = np.exp(-self.gamma * _squared_distances(x, self.vectors))
         else:
-            likeness = (self.gamma * x @ self.vectors.T + self.offset) ** self.degree
-        return np.asarray(likeness @ self.weights + self.bias)
+            likeness = (self.gamma * product(x, self.vectors.T) + self.offset) ** self.degree
+        return np.asarray(product(likeness, self.weights) + self.bias)
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +84,7 @@ class Neighbours(Layer):
         """Give one output for each class."""
         points, _ = self._shape("points", None, inputs)
         self._indices("labels", range(MAX_CLASSES), points)
-        self._require(1 <= self.count <= points, "count is out of range")
+        self._require(1 <= self.count <= min(points, MAX_NEIGHBOURS), "count is out of range")
         return int(self.labels.max()) + 1
 
     def __call__(self, x: Array) -> Array:

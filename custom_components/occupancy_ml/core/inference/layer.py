@@ -10,6 +10,9 @@ from ..errors import OccupancyError
 
 Array = NDArray[Any]
 
+# OpenBLAS shares a larger product among its threads, which then spin for tens of milliseconds.
+ONE_THREAD_MULTIPLICATIONS = 1 << 18
+
 
 class ModelError(OccupancyError):
     """A model that cannot be used."""
@@ -51,6 +54,13 @@ class Layer(ABC):
         inside = (array >= allowed.start) & (array < allowed.stop)
         self._require(inside.all(), f"{field} is out of range")
         return shape
+
+
+def product(x: Array, matrix: Array) -> Array:
+    """Return x @ matrix. One row, which is all that a live decision has, wakes no other thread."""
+    if len(x) == 1 and x.size * matrix.shape[1] > ONE_THREAD_MULTIPLICATIONS:
+        return np.asarray(np.einsum("...i,ij->...j", x, matrix))
+    return np.asarray(x @ matrix)
 
 
 def shares(choices: Array, classes: int) -> Array:

@@ -11,16 +11,23 @@ from .dense import Activation, Linear, Select, Standardise
 from .layer import Array, Layer, ModelError, shares
 from .recurrent import LastStep, Recurrent
 
-MAX_WIDTH = 1_000_000
+# A network's features of a picture are the widest rows, with a few thousand values.
+MAX_WIDTH = 100_000
+# A sequence's layers run for every step, on the event loop. The papers' have up to 3 of 128 units.
+MAX_SEQUENCE_LAYERS = 8
+MAX_SEQUENCE_WIDTH = 256
+# Each member's outputs are held at once.
+MAX_VOTE_VALUES = 10_000
 # Rows are worked in blocks, so that a long table needs no more memory than a short one.
 BLOCK_ROWS = 256
 
 _STEPWISE = (Standardise, Select, Linear, Activation, Recurrent)
 
 
-def _checked(width: int) -> int:
-    if not 0 < width <= MAX_WIDTH:
-        raise ModelError(f"a row of the model must have 1 to {MAX_WIDTH} values")
+def _checked(width: int, *, is_step: bool) -> int:
+    what, most = ("step", MAX_SEQUENCE_WIDTH) if is_step else ("row", MAX_WIDTH)
+    if not 0 < width <= most:
+        raise ModelError(f"a {what} of the model must have 1 to {most} values")
     return width
 
 
@@ -39,12 +46,17 @@ class Pipeline:
             _STEPWISE, [LastStep]
         ):
             raise ModelError("the model's layers mix sequences with single rows")
-        self.outputs = _checked(inputs)
-        for layer in layers:
-            self.outputs = _checked(layer.outputs(self.outputs))
+        if end > MAX_SEQUENCE_LAYERS:
+            raise ModelError(f"the model has more than {MAX_SEQUENCE_LAYERS} layers for each step")
+        self.outputs = _checked(inputs, is_step=self.reads_sequences)
+        for position, layer in enumerate(layers):
+            self.outputs = _checked(layer.outputs(self.outputs), is_step=position < end)
 
     def __call__(self, rows: ArrayLike) -> Array:
-        """Return `outputs` values for one row, or rows by `outputs` for an array of rows."""
+        """Return `outputs` values for one row, or rows by `outputs` for an array of rows.
+
+        Finite weights can still overflow, so a caller takes outputs that are not finite as unknown.
+        """
         x = np.asarray(rows, float)
         row_axes = 2 if self.reads_sequences else 1
         if (
@@ -61,8 +73,9 @@ class Pipeline:
         return outputs
 
     def _run(self, x: Array) -> Array:
-        for layer in self.layers:
-            x = layer(x)
+        with np.errstate(all="ignore"):
+            for layer in self.layers:
+                x = layer(x)
         return x
 
 
@@ -80,6 +93,8 @@ class Vote(Layer):
         shapes = {(m.inputs, m.outputs, m.reads_sequences) for m in self.members}
         fits = self.members and shapes == {(inputs, self.members[0].outputs, False)}
         self._require(fits, "its members have the wrong shape")
+        values = len(self.members) * self.members[0].outputs
+        self._require(values <= MAX_VOTE_VALUES, f"its members give over {MAX_VOTE_VALUES} values")
         return self.members[0].outputs
 
     def __call__(self, x: Array) -> Array:

@@ -78,9 +78,9 @@ class Recurrent(Layer):
 
     def __call__(self, x: Array) -> Array:
         """Run over the steps."""
-        rows, steps, inputs = x.shape
-        by_step = x.swapaxes(0, 1).reshape(-1, inputs)
-        driven = (by_step @ self.input_weights + self.input_bias).reshape(steps, rows, -1)
+        rows, steps, _ = x.shape
+        # A product for each step: one for all of them would wake the BLAS threads.
+        driven = np.ascontiguousarray(x.swapaxes(0, 1)) @ self.input_weights + self.input_bias
         states = np.zeros((steps + 1, rows, len(self.state_weights)), np.float32)
         driven, weights, bias = (
             np.asarray(array, np.float32) for array in (driven, self.state_weights, self.state_bias)
