@@ -74,3 +74,8 @@ def test_any_payload_gives_finite_numbers_or_a_payload_error(payload, topic):
     assert all(isfinite(each.value) for each in heard)
     fields = [Field(each.path, Quantity.TEMPERATURE) for each in heard]
     assert all(value is None or isfinite(value) for value in read(message, fields, 0).values())
+
+
+def test_a_value_that_overflows_in_conversion_is_no_reading():
+    field = Field((), Quantity.POWER, "kW")
+    assert read(parse(b"1e308"), [field], 0) == {field: None}

@@ -183,3 +183,8 @@ def test_a_key_may_be_typed_in_groups():
 def test_a_later_protocol_is_named():
     with pytest.raises(ProtocolError, match="speaks protocol 2"):
         Identity.from_bytes(b"\x02")
+
+
+def test_a_waveform_of_one_sample_is_refused():
+    with pytest.raises(ProtocolError, match="samples do not match"):
+        Waveform.from_bytes(Waveform(REPORT, np.ones((2, 1))).to_bytes())

@@ -99,3 +99,9 @@ def test_up_to_three_pixels_may_hold_anything(faults):
     for index, value in faults.items():
         values[index] = value
     assert np.isfinite(parsed(values).values).all()
+
+
+@pytest.mark.parametrize("level", [np.nan, 1e30, -1e300])
+def test_a_grey_picture_that_would_overflow_is_refused(level):
+    with pytest.raises(FrameError, match="not numbers, or are far too large"):
+        grey_frame(np.full((20, 20), level))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import isfinite
 
 from ..quantities import Quantity
 from ..units import UnitError, convert, standard_spelling
@@ -43,6 +44,7 @@ def _reading(entry: Entry, field: Field) -> float | None:
         return None
     stated = standard_spelling(entry.unit) if entry.unit else None
     try:
-        return convert(entry.value, stated or field.unit, field.quantity)
+        value = convert(entry.value, stated or field.unit, field.quantity)
     except UnitError:
         return None
+    return value if isfinite(value) else None

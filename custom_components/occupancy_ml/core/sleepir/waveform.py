@@ -9,6 +9,8 @@ from .advertisement import ProtocolError, Report
 from .session import Message, Session
 
 _HEADER_BYTES = 3
+# A change needs two.
+_FEWEST_SAMPLES = 2
 _SAMPLE = np.dtype("<u2")
 
 
@@ -30,7 +32,8 @@ class Waveform:
         end = 1 + int.from_bytes(content[:1], "little")
         report, samples = Report.from_bytes(content[1:end]), content[end:]
         modules = len(report.vpp_mv)
-        if not (modules and samples) or len(samples) % (modules * _SAMPLE.itemsize):
+        step_bytes = modules * _SAMPLE.itemsize
+        if not modules or len(samples) < _FEWEST_SAMPLES * step_bytes or len(samples) % step_bytes:
             raise ProtocolError("the samples do not match the report")
         return cls(report, np.frombuffer(samples, _SAMPLE).reshape(modules, -1).astype(np.float32))
 

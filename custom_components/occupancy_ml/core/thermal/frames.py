@@ -22,6 +22,8 @@ PIXEL_RANGE_C = (-40.0, 300.0)
 ROOM_RANGE_C = (-30.0, 50.0)
 # Optics blur every real edge, so a pixel this far from all its neighbours is faulty.
 MAX_SPIKE_C = 12.0
+# Far beyond any sensor, and safe to square in single precision.
+LARGEST_PIXEL = 1e6
 BASE64_STEP_C = 0.25
 # Rows and columns of the AMG8833, MLX90641, MLX90640, HTPA32x32, Lepton 2 and Lepton 3.
 SHAPES = {r * c: (r, c) for r, c in ((8, 8), (12, 16), (24, 32), (32, 32), (60, 80), (120, 160))}
@@ -64,8 +66,9 @@ def parse_frame(payload: bytes) -> Frame:
 def degrees_frame(values: NDArray[Any]) -> Frame:
     """Check a frame in degrees C or hundredths of a kelvin, and fill in its dead pixels."""
     _check_size(values)
-    # Clipped first, so that no value overflows single precision.
-    degrees = np.nan_to_num(values.astype(float), nan=-1e6).clip(-1e6, 1e6)
+    with np.errstate(all="ignore"):
+        degrees = np.nan_to_num(values.astype(float), nan=-LARGEST_PIXEL)
+    degrees = degrees.clip(-LARGEST_PIXEL, LARGEST_PIXEL)
     if middle(degrees) > 20_000:  # as radiometric cameras send
         degrees = degrees / 100 - 273.15
     dead = (degrees < PIXEL_RANGE_C[0]) | (degrees > PIXEL_RANGE_C[1])
@@ -82,8 +85,8 @@ def degrees_frame(values: NDArray[Any]) -> Frame:
 def grey_frame(values: NDArray[Any]) -> Frame:
     """Check a picture in which white is warm."""
     _check_size(values)
-    if not np.isfinite(values).all():
-        raise FrameError("The picture has pixels that are not numbers")
+    if not -LARGEST_PIXEL <= float(values.min()) <= float(values.max()) <= LARGEST_PIXEL:
+        raise FrameError("The picture has pixels that are not numbers, or are far too large")
     return Frame(values.astype(np.float32), False)
 
 
@@ -124,7 +127,8 @@ def _mended(degrees: Picture, room_c: float) -> Picture:
     around = np.delete(neighbourhood(degrees, np.nan), 4, axis=0)
     spike = np.maximum(degrees - np.fmax.reduce(around), np.fmin.reduce(around) - degrees)
     faulty = ~(spike <= MAX_SPIKE_C)
-    for y, x in np.argwhere(faulty):
-        known = around[:, y, x][np.isfinite(around[:, y, x])]
-        degrees[y, x] = known.mean() if known.size else room_c
+    if faulty.any():
+        near = around[:, faulty]
+        known = np.isfinite(near).sum(axis=0)
+        degrees[faulty] = np.where(known, np.nansum(near, axis=0) / np.maximum(known, 1), room_c)
     return degrees
