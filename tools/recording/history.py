@@ -9,7 +9,7 @@ from dataclasses import replace
 from occupancy_ml.config import Source
 from occupancy_ml.observations import Observation
 from occupancy_ml.quantities import Quantity
-from occupancy_ml.states import NO_READING
+from occupancy_ml.states import NO_READING, Flipper
 
 from .errors import FileError, quoted
 from .rows import Recording, Row
@@ -80,14 +80,10 @@ def _by_time(changes: Iterable[_Change]) -> Iterator[_Change]:
 
 def _rows(changes: Iterable[_Change]) -> Iterator[Row]:
     """Make rows. An activity's state may be any text, so its value flips when that changes."""
-    states: dict[str, float | str | None] = {}
-    flipped: dict[str, bool] = defaultdict(bool)
+    flippers: dict[str, Flipper] = defaultdict(Flipper)
     for time, source, state in changes:
         if source is None:
             yield Row(time)
             continue
-        if isinstance(state, str):
-            flipped[source] ^= states.get(source) not in (None, state)
-        states[source] = state
-        value = float(flipped[source]) if isinstance(state, str) else state
+        value = flippers[source].read(state) if isinstance(state, str | None) else state
         yield Row(time, (Observation(time, source, value),))

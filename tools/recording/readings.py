@@ -11,7 +11,7 @@ from occupancy_ml.quantities import Quantity
 from .errors import FileError, quoted
 from .history import HISTORY_COLUMNS, read_history
 from .rows import Recording, Row
-from .sensors import Sensor
+from .sensors import MAX_SENSORS, Sensor
 from .table import Table, absent
 from .times import Times
 from .values import Numbers
@@ -40,10 +40,18 @@ def read_recording(path: Path, zone: ZoneFile) -> Recording:
         for column in sorted(table.columns)  # so that their order cannot change a result
         if (meaning := _meaning(column, zone))
     }
+    if len(meanings) > MAX_SENSORS:
+        raise FileError(path, f"has more than {MAX_SENSORS} sensors")
     numbers = Numbers(table, list(meanings))
+
+    def is_periodic(position: int, quantity: Quantity) -> bool:
+        if zone.periodic is None:
+            return not quantity.is_binary
+        return table.columns[position] in zone.periodic
+
     sensors = {
         position: Sensor(
-            Source(role.quantity, name, periodic=not role.quantity.is_binary), role.unit, numbers
+            Source(role.quantity, name, is_periodic(position, role.quantity)), role.unit, numbers
         )
         for position, (role, name) in meanings.items()
     }

@@ -8,6 +8,9 @@ from occupancy_ml.units import convert
 
 from .values import Numbers
 
+# Five times what a zone takes in Home Assistant. A zone's cost grows with the square of this.
+MAX_SENSORS = 1000
+
 
 @dataclass(frozen=True, slots=True)
 class Sensor:

@@ -2,9 +2,10 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import islice
+from itertools import islice, zip_longest
 from pathlib import Path
 from typing import TypeVar
 
@@ -15,8 +16,12 @@ DELIMITERS = ",;\t|"
 MAX_LINES_ABOVE_HEADER = 100
 # A thousand sensors fit in a tenth of this.
 MAX_LINE_CHARS = 100_000
+# As many as a spreadsheet has. Each row costs as much as its header is wide.
+MAX_COLUMNS = 16_384
 
 T = TypeVar("T")
+
+_OPEN_QUOTE = "a quote is not closed on this line; a cell cannot hold a line break"
 
 
 def column_name(heading: str) -> str:
@@ -29,6 +34,11 @@ def absent(needed: Sequence[str], columns: Sequence[str]) -> list[str]:
     return [f"{quoted(column)} column" for column in needed if column not in columns]
 
 
+def _columns(line: str, delimiter: str) -> list[str]:
+    headings = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+    return [column_name(heading) for heading in headings]
+
+
 class Table:
     """Streams a CSV file from the top each time that its rows are asked for."""
 
@@ -38,33 +48,39 @@ class Table:
         if path.exists() and not path.is_file():
             raise FileError(path, "not a regular file")
         self._header_line, self.delimiter, self.columns = self._find_header(lacks)
+        if len(self.columns) > MAX_COLUMNS:
+            raise self.error(self._header_line, f"more than {MAX_COLUMNS} columns")
+        self._positions = {column: position for position, column in enumerate(self.columns)}
+        self._appearances = Counter(self.columns)
 
     def _find_header(self, lacks: Callable[[list[str]], list[str]]) -> tuple[int, str, list[str]]:
         fewest = lacks([])
         for number, line in enumerate(islice(self._lines(), MAX_LINES_ABOVE_HEADER + 1), 1):
             for delimiter in DELIMITERS:
-                headings = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-                columns = [column_name(heading) for heading in headings]
-                if not (missing := lacks(columns)):
+                columns = _columns(line, delimiter)
+                if not (missing := lacks(columns)) and not columns[-1].endswith(tuple(DELIMITERS)):
                     return number, delimiter, columns
+                # A spreadsheet that expected another delimiter saves each row as its first cell.
+                if not lacks(_columns(line.strip(f'"\n{DELIMITERS}'), delimiter)):
+                    raise self.error(number, "the headings are all in one cell; split the columns")
                 fewest = min(fewest, missing, key=len)
         raise FileError(self.path, f"has no {' and no '.join(fewest)}")
 
     def _lines(self) -> Iterator[str]:
-        with self.path.open(encoding="utf-8-sig") as file:
+        with self.path.open(encoding="utf-8") as file:
             try:
                 for number, line in enumerate(iter(partial(file.readline, MAX_LINE_CHARS), ""), 1):
                     if len(line) == MAX_LINE_CHARS:
                         raise self.error(number, f"longer than {MAX_LINE_CHARS} characters")
-                    yield line
+                    yield line.removeprefix("\ufeff")  # each of several joined files has one
             except UnicodeDecodeError:
                 raise FileError(self.path, "not UTF-8 text; save it as CSV UTF-8") from None
 
     def index(self, column: str) -> int:
         """Return the position of a column, which must appear only once."""
-        if self.columns.count(column) > 1:
+        if self._appearances[column] > 1:
             raise self.error(self._header_line, f"the column {quoted(column)} appears twice")
-        return self.columns.index(column)
+        return self._positions[column]
 
     def rows(self) -> Iterator[tuple[int, list[str]]]:
         """Yield each row's line number and cells, as many as there are columns."""
@@ -78,7 +94,7 @@ class Table:
             for raw in reader:
                 line += 1
                 if line != self._header_line + reader.line_num:
-                    raise self.error(line, "a quote is not closed on this line")
+                    raise self.error(line, _OPEN_QUOTE)
                 cells = [cell.strip() for cell in raw]
                 if not self._is_data(cells):
                     continue
@@ -86,13 +102,16 @@ class Table:
                     raise self.error(line, f"{len(cells)} cells under {width} headings")
                 yield line, cells + [""] * (width - len(cells))
         except csv.Error:
-            raise self.error(line + 1, "a quote is not closed on this line") from None
+            raise self.error(line + 1, _OPEN_QUOTE) from None
 
     def _is_data(self, cells: list[str]) -> bool:
         if not any(cells) or cells[0].startswith("# "):
             return False
         # Files that were joined end to end repeat their header.
-        return not (cells[0][:1].isalpha() and [column_name(c) for c in cells] == self.columns)
+        return cells[0][:1].isdigit() or any(
+            column_name(cell) != column
+            for cell, column in zip_longest(cells, self.columns, fillvalue="")
+        )
 
     def cells(self, positions: Sequence[int]) -> Iterator[str]:
         """Yield every cell of some columns."""

@@ -12,9 +12,12 @@ from .zone_file import ZoneFile
 # Wide enough for a device whose clock was never set, and narrow enough for every time zone.
 YEARS = range(1970, 3000)
 MONTHS = 12
+# Twice a date with every word written out. Reading free text is slow.
+MAX_CHARS = 120
 
 _EPOCH = re.compile(r"(\d{10})(\.\d+)?|(\d{13})")
-_YEAR_LAST = re.compile(r"(\d{1,2})([./-])(\d{1,2})\2(\d{4}|\d{2})\b")
+_YEAR_FIRST = re.compile(r"\D*\d{4}")
+_YEAR_LAST = re.compile(r"(?<![\d:])(\d{1,2})([./-] ?| )(\d{1,2})\2(\d{4}|\d{2}(?!:))(?!\d)")
 # dateutil reads "UTC+2" the POSIX way, as two hours behind.
 _NAME_BEFORE_OFFSET = re.compile(r"(UTC|GMT)(?=[+-])")
 # Outside YEARS, so that a cell with no year is refused.
@@ -54,31 +57,38 @@ class Times:
             return self._spelt_otherwise(cell)
 
     def _spelt_otherwise(self, cell: str) -> datetime:
-        day_first = False
-        if date := _YEAR_LAST.search(cell) if not re.match(r"\d{4}", cell) else None:
-            day_first = date[2] == "." or self._day_first
+        if len(cell) > MAX_CHARS:
+            raise ValueError(_NOT_A_TIME)
+        if _YEAR_FIRST.match(cell):
+            return _parsed(cell, day_first=False)
+        if date := _YEAR_LAST.search(cell):
+            day_first = "." in date[2] or self._day_first
             if int(date[3 if day_first else 1]) > MONTHS:
                 raise ValueError("has no such month; the file mixes orders of day and month")
-        try:
-            return parser.parse(
-                _NAME_BEFORE_OFFSET.sub("", cell),
-                default=_NO_DATE,
-                dayfirst=day_first,
-                tzinfos=_offset,
-            )
-        except (ValueError, ArithmeticError):
-            raise ValueError(_NOT_A_TIME) from None
+            return _parsed(cell, day_first=day_first)
+        if (moment := _parsed(cell, day_first=True)) != _parsed(cell, day_first=False):
+            raise ValueError("may start with the day or the month; write it as 2026-03-01 08:30")
+        return moment
 
     @cached_property
     def _day_first(self) -> bool:
         if self._zone.day_first is not None:
             return self._zone.day_first
         for cell in self._table.cells([self._position]):
-            if (date := _YEAR_LAST.search(cell)) and max(int(date[1]), int(date[3])) > MONTHS:
+            date = None if _YEAR_FIRST.match(cell) else _YEAR_LAST.search(cell)
+            if date and max(int(date[1]), int(date[3])) > MONTHS:
                 return int(date[1]) > MONTHS
         raise ValueError(
             "may start with the day or the month; set day_first to true or false in the zone file"
         )
+
+
+def _parsed(cell: str, *, day_first: bool) -> datetime:
+    text = _NAME_BEFORE_OFFSET.sub("", cell)
+    try:
+        return parser.parse(text, default=_NO_DATE, dayfirst=day_first, tzinfos=_offset)
+    except (ValueError, ArithmeticError):
+        raise ValueError(_NOT_A_TIME) from None
 
 
 def _offset(name: str | None, offset_s: int | None) -> tzinfo | None:

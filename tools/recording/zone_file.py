@@ -15,15 +15,20 @@ from occupancy_ml.quantities import Quantity
 from occupancy_ml.units import UnitError, convert
 
 from .errors import FileError, quoted
+from .sensors import MAX_SENSORS
 from .table import column_name
 
-# A zone with a thousand entities needs a tenth of this.
-MAX_BYTES = 1_000_000
+# Room for a thousand entities.
+MAX_BYTES = 250_000
+# Reading a dotted key takes memory that grows with the square of its parts.
+MAX_KEY_PARTS = 16
 # More than any building has, in square metres, cubic metres or people.
 MAX_SIZE = 1_000_000
 WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 
 _DURATION = re.compile(r"(\d{1,6}(?:\.\d+)?) ?(s|min|h)")
+_KEY_PART = rb"""[ \t]*+([\w-]++|"([^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
+_LONG_KEY = re.compile(rb"(\.%b){%d}" % (_KEY_PART, MAX_KEY_PARTS))
 _SECONDS_IN = {"s": 1, "min": 60, "h": 3600}
 
 T = TypeVar("T")
@@ -47,6 +52,8 @@ class ZoneFile:
     name: str = ""
     roles: Mapping[str, Role] = field(default_factory=dict)
     day_first: bool | None = None
+    periodic: frozenset[str] | None = None
+    """The columns that go stale by silence. If not given, those of numbers do."""
 
 
 def read_zone_file(path: Path) -> ZoneFile:
@@ -75,7 +82,15 @@ def read_zone_file(path: Path) -> ZoneFile:
         in_use_hold_s=optional("in_use_hold", _duration_s),
     )
     roles = optional("entities", lambda entities: dict(_roles(entities)))
-    return ZoneFile(config, optional("name", str) or "", roles or {}, optional("day_first", _flag))
+    if roles and len(roles) > MAX_SENSORS:
+        raise FileError(path, f"has more than {MAX_SENSORS} entities")
+    return ZoneFile(
+        config,
+        optional("name", str) or "",
+        roles or {},
+        optional("day_first", _flag),
+        optional("periodic", _columns),
+    )
 
 
 def _load(path: Path) -> dict[str, Any]:
@@ -83,6 +98,8 @@ def _load(path: Path) -> dict[str, Any]:
         content = file.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
         raise FileError(path, f"larger than {MAX_BYTES} bytes, so it is no zone file")
+    if _LONG_KEY.search(content):
+        raise FileError(path, f"a key has more than {MAX_KEY_PARTS} parts")
     try:
         settings = tomllib.loads(content.decode("utf-8-sig"))
     except UnicodeDecodeError:
@@ -125,6 +142,12 @@ def _flag(value: Any) -> bool:
     if not isinstance(value, bool):
         raise ValueError(f"{quoted(value)} is not an unquoted true or false")
     return value
+
+
+def _columns(value: Any) -> frozenset[str]:
+    if not isinstance(value, list) or not all(isinstance(name, str) for name in value):
+        raise ValueError('write it as a list of columns, such as ["co2_ppm"]')
+    return frozenset(map(column_name, value))
 
 
 def _duration_s(value: Any) -> float:

@@ -37,6 +37,26 @@ def test_an_empty_cell_is_no_news_and_unavailable_is_no_reading(rows):
     assert [values([row]) for row in read] == [[], [None], [None], [None], [None], [0], []]
 
 
+def test_the_zone_file_can_say_which_columns_go_stale(write, zone):
+    recording = read_recording(write("time,co2_ppm,motion\n"), zone('periodic = ["Motion"]'))
+    assert [source.periodic for source in recording.config.sources] == [False, True]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"sep=;\r\ntime;co2_ppm\r\n{T};612\r\n",
+        f'"time","co2_ppm"\n"{T}","612"\n',
+        f"time;co2_ppm;;\n{T};612;;\n;;;\n",
+        f"\ufefftime,co2_ppm\n\ufefftime,co2_ppm\n{T},612\n",
+        f",time,co2_ppm\n,Time,CO2 ppm\n,{T},612\n",
+    ],
+    ids=["sep line", "quoted", "trailing separators", "joined", "joined with an empty column"],
+)
+def test_what_a_spreadsheet_adds_makes_no_difference(rows, text):
+    assert rows(text) == rows(f"time,co2_ppm\n{T},612\n")
+
+
 def test_the_zone_file_gives_any_column_a_role_and_a_unit(rows):
     settings = '[entities]\n"Room Temp" = { role = "temperature_c", unit = "F" }'
     assert values(rows(f"time,Room Temp\n{T},68\n", settings)) == [20]
@@ -66,7 +86,12 @@ def test_a_number_is_read_as_the_rest_of_its_file_spells_numbers(rows, delimiter
         "2026-03-02 08:30",
         "2026/03/02 08:30",
         "02.03.2026 08:30",
+        "02. 03. 2026 08:30",
+        "02.03.2026T08:30",
+        "'2026-03-02 08:30",
+        "Mon 2026/03/02 08:30",
         "2 Mar 2026 8:30 AM",
+        "2-Mar-26 08:30",
         "2026-03-02 09:30 UTC+2",
         f"{SECONDS:.0f}",
         f"{SECONDS * 1000:.0f}",
@@ -112,12 +137,21 @@ def test_local_times_run_on_through_the_hour_that_repeats(rows):
         (f"time;co2_ppm\n{T};1,234\n{T};1.5\n{T};1,5\n", "decimal or a thousands separator"),
         ("time,motion\n02/03/2026 08:30,1\n", "set day_first"),
         ("time,motion\n13/03/2026 08:30,1\n03/14/2026 08:30,1\n", "line 3.*mixes orders"),
+        ("time,motion\n02 03 2026 08:30,1\n", "set day_first"),
+        ("time,motion\n02/03 2026 08:30,1\n", "may start with the day or the month"),
+        (f'"time,motion"\n"{T},1"\n', "line 1: the headings are all in one cell"),
+        (f"time,motion,door;;\n{T},1,0;;\n", "line 1: the headings are all in one cell"),
         ("time,motion\n08:30,1\n", "'08:30' is not a date and time"),
         ("time,motion\n2026-03-02 08:30 CST,1\n", "is not a date and time"),
         ("time,motion\n,1\n", "line 2, column 'time'"),
         ("time,motion\n" + "".join(f"2026-03-0{9 - n}\n" for n in range(8)), "oldest first"),
         ("time,motion\n".encode("utf-16"), "save it as CSV UTF-8"),
         pytest.param("time,motion\n" + "0" * 200_000, "line 2: longer than", id="long"),
+        pytest.param(f"time,motion\n{T}" + " at" * 50, "is not a date and time", id="wordy"),
+        pytest.param("time,motion" + "," * 20_000, "more than 16384 columns", id="wide"),
+        pytest.param(
+            "time" + "".join(f",motion.{n}" for n in range(1001)), "1000 sensors", id="crowded"
+        ),
     ],
 )
 def test_a_bad_or_ambiguous_file_is_refused_with_place_and_cause(rows, text, message):

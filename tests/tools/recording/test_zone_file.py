@@ -61,6 +61,13 @@ def test_a_file_that_describes_no_zone_is_refused(write, text, message):
         ("capacity = true", "capacity: 'True' is not"),
         ("capacity = 2.5", "not a whole number"),
         ("in_use_hold = 30", 'such as "90 s"'),
+        ('periodic = "co2_ppm"', "periodic: write it as a list"),
+        ("a" + '.a . "=\\""' * 8 + " = 1", "more than 16 parts"),
+        pytest.param(
+            "[entities]" + "".join(f'\ns{n} = "door"' for n in range(1001)),
+            "more than 1000 entities",
+            id="crowded",
+        ),
         ('day_first = "no"', "true or false"),
         ('usual_hours = "8-18"', "usual_hours: write it as"),
         ('usual_hours = { start = "8:00", end = "25:00" }', "'25:00' is not a time of day"),
@@ -74,3 +81,7 @@ def test_a_file_that_describes_no_zone_is_refused(write, text, message):
 def test_a_bad_setting_is_named(zone, setting, message):
     with pytest.raises(FileError, match=message):
         zone(setting)
+
+
+def test_many_dotted_names_on_a_line_are_no_long_key(zone):
+    assert len(zone(f"periodic = {[f'door.a.{n}' for n in range(200)]}").periodic) == 200

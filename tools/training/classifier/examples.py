@@ -13,6 +13,7 @@ import numpy as np
 
 from occupancy_ml.config import ZoneConfig, ZoneKind
 from occupancy_ml.inference import Array
+from occupancy_ml.inference.classifier import LARGEST_INPUT, MAX_NAME_CHARS
 from occupancy_ml.inference.features import MAX_CHANNELS
 from occupancy_ml.states import NO_READING, ON_OFF
 
@@ -27,12 +28,10 @@ TIME_COLUMNS = ("time", "timestamp", "datetime", "date")
 # These tell where a row is in the table, and so would give its class away.
 NEVER_INPUTS = ("", "id", "index", *GROUP_COLUMNS, *TIME_COLUMNS)
 MAX_CELLS = 20_000_000
+# A row costs the memory of 20 values, however few it has.
+MAX_LINES = 2_000_000
 MAX_INPUTS = 5000
 MAX_CLASSES = 20
-# Its square must fit in the single precision that trees are grown in.
-LARGEST = 1e15
-# Home Assistant's limit on a state.
-MAX_LABEL_CHARS = 255
 # Five folds, and enough left in each for five neighbours.
 FEWEST_ROWS = 10
 
@@ -84,6 +83,8 @@ def read_examples(path: Path, columns: Columns) -> tuple[Examples, list[str]]:
     inputs, names = _windows(path, names) if columns.window else (tuple(names), names)
     if not 0 < len(names) <= MAX_INPUTS:
         raise FileError(path, f"has {len(names)} columns of numbers; it needs 1 to {MAX_INPUTS}")
+    if len(longest := max(names, key=len)) > MAX_NAME_CHARS:
+        raise FileError(path, f"the heading {quoted(longest)} is over {MAX_NAME_CHARS} characters")
 
     rows, labels, groups, times = _read(table, names, label, group, time)
     whole = ~np.isnan(rows).any(axis=1) & ~np.isnan(times) & (labels != "") & (groups != "")
@@ -144,12 +145,12 @@ def _read(
     time_of = _time_reader(table, table.index(time)) if time else lambda line, _: float(line)
     values, labels, groups, times = array("d"), [], [], []
     for line, cells in table.rows():
-        if len(values) > MAX_CELLS:
-            raise table.error(line, f"more than {MAX_CELLS} values")
-        if len(cells[label_at]) > MAX_LABEL_CHARS:
-            raise table.error(line, f"the label is longer than {MAX_LABEL_CHARS} characters")
+        if len(values) >= MAX_CELLS or line > MAX_LINES:
+            raise table.error(line, f"more than {MAX_CELLS} values or {MAX_LINES} lines")
+        if len(name := _class_name(cells[label_at])) > MAX_NAME_CHARS:
+            raise table.error(line, f"the label is longer than {MAX_NAME_CHARS} characters")
         values.extend(table.parse(reading, line, cells, position) for position in positions)
-        labels.append(_class_name(cells[label_at]))
+        labels.append(name)
         groups.append("all" if group_at is None else cells[group_at].casefold())
         times.append(time_of(line, cells))
     rows = np.array(values).reshape(-1, len(names))
@@ -166,7 +167,7 @@ def _reading(numbers: Numbers) -> Callable[[str], float]:
         if not cell:
             return nan
         value = numbers.state(cell) if cell.lower() in ON_OFF else numbers.number(cell)
-        if value is not None and abs(value) > LARGEST:
+        if value is not None and abs(value) > LARGEST_INPUT:
             raise ValueError("is too large to be a reading")
         return nan if value is None else value
 

@@ -17,6 +17,8 @@ from ...recording.values import Numbers
 # A month of the shortest cycle.
 MAX_ROWS = 270_000
 MIN_SAMPLES = 8
+# Three times what the longest on time gives.
+MAX_SAMPLES = 1000
 # Far beyond any converter, in counts or in mV.
 MAX_READING = 1e6
 
@@ -47,7 +49,9 @@ def read_cycles(path: Path, zone: ZoneFile) -> list[Cycle]:
             for at in (temperature_at, *signal_at)
         ]
         if len(readings := [value for value in row if value is not None]) == len(row):
-            cycles[time] = _cycle(time, readings, has_moved, len(sampled))
+            cycle = _cycle(time, readings, has_moved, len(sampled))
+            if cycles.setdefault(time, cycle).vpp_mv != cycle.vpp_mv:
+                raise table.error(line, "another cycle has this time; save times with seconds")
             has_moved = False
         if len(cycles) > MAX_ROWS:
             raise table.error(line, f"more than {MAX_ROWS} cycles")
@@ -77,6 +81,8 @@ def _sample_positions(table: Table) -> list[list[int]]:
         if f"{prefix}0" in table.columns
     }
     length = max([MIN_SAMPLES, *counts.values()])
+    if length > MAX_SAMPLES:
+        raise FileError(table.path, f"has more than {MAX_SAMPLES} samples for a module")
     modules = [[f"{prefix}{number}" for number in range(length)] for prefix in counts]
     for columns in modules:
         if missing := absent(columns, table.columns):

@@ -1,12 +1,13 @@
 """Reads thermal clips and class folders, and plays clips to a counter."""
 
 import re
-import zlib
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile, ZipFile
+from warnings import catch_warnings
+from zipfile import ZipFile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,15 +15,19 @@ from PIL import Image
 
 from occupancy_ml.thermal import Frame, FrameError, ThermalCounter, degrees_frame, grey_frame
 from occupancy_ml.thermal.classifier import MAX_COUNT
+from occupancy_ml.thermal.frames import MAX_SIDE_PX
 
 from ...recording.errors import FileError, quoted
 
 # Over an hour of a 160x120 camera at 9 frames a second.
 MAX_ARRAY_BYTES = 2 << 30
+# Over 5 days at 2 frames a second.
+MAX_FRAMES = 1_000_000
 # Clips hold no times. Arrays are commonly read twice a second.
 FRAME_S = 0.5
 GAP_S = 3600.0
 PICTURE_SUFFIXES = (".bmp", ".jpeg", ".jpg", ".png", ".tif", ".tiff")
+_PICTURE_FORMATS = ("BMP", "JPEG", "PNG", "TIFF")
 _COUNT_WORDS = {"background": 0, "empty": 0, "zero": 0, "one": 1, "two": 2, "three": 3, "four": 4}
 
 
@@ -34,19 +39,29 @@ class Run:
     counts: list[int]
 
 
+@contextmanager
+def _decoding(path: Path, kind: str) -> Iterator[None]:
+    """Name a damaged file. For one, zipfile, numpy and Pillow raise errors of a dozen types."""
+    try:
+        with catch_warnings(action="ignore"):
+            yield
+    except FileError:
+        raise
+    except Exception as error:
+        raise FileError(path, f"is not a readable {kind}: {quoted(error)}") from error
+
+
 def read_array(path: Path, name: str) -> NDArray[Any]:
     """Return one array of numbers from an .npz file."""
-    try:
-        with ZipFile(path) as archive:
-            if archive.getinfo(f"{name}.npy").file_size > MAX_ARRAY_BYTES:
-                raise FileError(path, f"{name!r} is over {MAX_ARRAY_BYTES >> 30} GiB; split it")
-            with archive.open(f"{name}.npy") as file:
-                array: NDArray[Any] = np.load(file, allow_pickle=False)
-    except KeyError:
-        raise FileError(path, f"has no array {name!r}") from None
-    except (BadZipFile, EOFError, MemoryError, ValueError, zlib.error) as error:
-        raise FileError(path, f"is not a readable .npz file: {error}") from None
-    if array.dtype.kind not in "iuf":
+    with path.open("rb") as file, _decoding(path, ".npz file"), ZipFile(file) as archive:
+        if (entry := f"{name}.npy") not in archive.namelist():
+            raise FileError(path, f"has no array {name!r}")
+        if archive.getinfo(entry).file_size > MAX_ARRAY_BYTES:
+            raise FileError(path, f"{name!r} is over {MAX_ARRAY_BYTES >> 30} GiB; split it")
+        with archive.open(entry) as content:
+            array: NDArray[Any] = np.load(content, allow_pickle=False)
+            kind = array.dtype.kind  # an archive inside the archive has none
+    if kind not in "iuf":
         raise FileError(path, f"{name!r} does not hold numbers")
     return array
 
@@ -56,6 +71,8 @@ def read_frames(path: Path) -> NDArray[Any]:
     frames = read_array(path, "frames")
     if frames.ndim != 3 or not frames.size:
         raise FileError(path, f"'frames' must be frames by rows by columns, not {frames.shape}")
+    if len(frames) > MAX_FRAMES:
+        raise FileError(path, f"has more than {MAX_FRAMES} frames; split it")
     return frames
 
 
@@ -117,11 +134,10 @@ def _folder_run(folder: Path) -> Run:
 
 
 def _picture(path: Path) -> NDArray[Any]:
-    try:
-        with Image.open(path) as image:
-            return np.asarray(image if image.mode[0] in "IF" else image.convert("L"))
-    except (OSError, Image.DecompressionBombError):
-        raise FileError(path, "is not a readable picture") from None
+    with _decoding(path, "picture"), Image.open(path, formats=_PICTURE_FORMATS) as image:
+        if max(image.size) > MAX_SIDE_PX:
+            raise FileError(path, f"is over {MAX_SIDE_PX} pixels across")
+        return np.asarray(image if image.mode[0] in "IF" else image.convert("L"))
 
 
 def _checked(values: NDArray[Any], path: Path, place: str = "") -> Frame:
