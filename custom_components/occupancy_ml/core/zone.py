@@ -1,7 +1,7 @@
 """One zone: observations in, estimates out."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import datetime
 from typing import Any, Self
 
@@ -114,6 +114,8 @@ class Zone:
 
     def set_household(self, state: HouseholdState | None) -> None:
         """Say what the rest of the house is doing."""
+        if state and state.stirred_at is not None and self._clock.offset_s:
+            state = replace(state, stirred_at=state.stirred_at + self._clock.offset_s)
         self._household = state
 
     def set_schedule(self, periods: Sequence[Period]) -> None:
@@ -173,6 +175,11 @@ class Zone:
         self._estimator.skip(gap_s, brief=brief)
         self._stepped_at += gap_s
         self._step(now)
+
+    def note_clock_set(self, jump_s: float) -> None:
+        """Say that the wall clock has jumped, either way, and that no time passed."""
+        if self._clock.now is not None:
+            self._clock.offset_s -= jump_s
 
     def take_over(self, previous: Self, time: float) -> None:
         """Replace a zone of the same settings: keep its readings and people, and our learning."""
