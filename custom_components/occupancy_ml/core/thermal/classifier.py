@@ -63,7 +63,10 @@ class FrameClassifier:
 
     def count(self, frame: Frame) -> int:
         """Return the likeliest count."""
-        return self.counts[int(self.pipeline(self.recipe(frame)).argmax())]
+        scores = self.pipeline(self.recipe(frame))
+        if not np.isfinite(scores).all():
+            raise FrameError("The model's scores for the frame are not numbers")
+        return self.counts[int(scores.argmax())]
 
     def to_model(self) -> Model:
         """Return what a model file holds."""

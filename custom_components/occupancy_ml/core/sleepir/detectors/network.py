@@ -65,4 +65,5 @@ class NetworkDetector(Detector):
         self.rows, self.time = [*self.rows, row][-self._steps :], cycle.time
         if len(self.rows) < self._steps or len(row) != self.pipeline.inputs:
             return None
-        return bool(self.pipeline(self.rows if self.pipeline.reads_sequences else row)[-1] > 0.5)
+        presence = self.pipeline(self.rows if self.pipeline.reads_sequences else row)[-1]
+        return bool(presence > 0.5) if np.isfinite(presence) else None
