@@ -18,7 +18,7 @@ from .occupancy.estimator import Estimator
 from .occupancy.explain import explain
 from .occupancy.stats import HOUR_S
 from .quantities import Quantity
-from .trained import Adviser, ModelStatus, ZoneModel
+from .trained import Adviser, Features, ModelStatus, ZoneModel
 
 # Slow signals are weighed about once a minute; a little under, so that a late tick is not lost.
 STEP_S = 55.0
@@ -41,6 +41,7 @@ class Zone:
         self._grader = AirGrader()
         self._estimator = Estimator(config, self.inputs)
         self._adviser: Adviser | None = None
+        self._features: Features | None = None
         self._arrivals = Arrivals(config)
         self._bookings: list[float] = []
         self._household: HouseholdState | None = None
@@ -53,6 +54,11 @@ class Zone:
     def air(self) -> AirQuality:
         """The air now."""
         return self._grader.quality
+
+    @property
+    def holiday(self) -> bool:
+        """Whether these are unusual days, from which no routine is learned."""
+        return self._holiday
 
     @property
     def stuck_sources(self) -> frozenset[str]:
@@ -72,8 +78,14 @@ class Zone:
 
     def use_model(self, model: ZoneModel | None) -> None:
         """Take a trained model's advice, or none, from the next `advance`. It is not saved."""
-        self._adviser = model and Adviser(model, self.config, self.inputs)
-        self._step_wanted = True
+        self._adviser = model and Adviser(model, self.inputs, self._estimator)
+        self._features = self._adviser.features if self._adviser else None
+        self._estimator.advice, self._step_wanted = None, True
+
+    def follow_features(self) -> Features:
+        """Return all that a model could read, kept up to date from now on, to train one."""
+        self._features = Features(self._estimator, self.inputs.channels, windowed=True)
+        return self._features
 
     def observe(self, observation: Observation) -> None:
         """Take a reading. It shows in the estimate at the next `advance`."""
@@ -216,6 +228,10 @@ class Zone:
         self._estimator.step(
             now, elapsed_s / HOUR_S, week_hour, self._household, holiday=self._holiday
         )
+        if self._features:
+            self._features.follow(now, week_hour)
+        if self._adviser:
+            self._adviser.step(now)
         self._estimate(now)
         self._note_presence(now, elapsed_s, local)
 

@@ -9,6 +9,7 @@ from ..estimate import UNKNOWN, Estimate, Reason
 from ..inputs import Channel, Inputs
 from ..observations import Period
 from ..quantities import Quantity
+from .advice import Advice
 from .context import Context, HouseholdState
 from .corrections import Corrections, Word
 from .count import Count
@@ -72,6 +73,7 @@ class Estimator(Saved):
         self.count = Count(config, self.panel.sensors)
         self.corrections = Corrections(config)
         self.verdict = Verdict(config)
+        self.advice: Advice | None = None
 
     def observe(self, channel: Channel, previous: float | None, now: float) -> bool:
         """Take a changed reading, and return whether it may change the estimate at once."""
@@ -145,8 +147,11 @@ class Estimator(Saved):
 
     def correct(self, word: Word, period: Period | None) -> None:
         """Take a user's word."""
-        said = self._said(self._infer()) if self._usable() else None
-        self.corrections.add(word, period, said)
+        self.corrections.add(word, period, self.unaided() if self._usable() else None)
+
+    def unaided(self) -> tuple[float, float]:
+        """Return the margin and the log of the count, with no correction or trained model."""
+        return self._said(self._infer())
 
     def estimate(self, now: float) -> Estimate:
         """Return the present estimate."""
@@ -156,12 +161,16 @@ class Estimator(Saved):
             said = self._said(inferred)
             self.corrections.record(now, said)
             inferred = inferred._replace(log_odds=inferred.log_odds + self.corrections.bias)
+            people = exp(said[1] + self.corrections.log_factor)
+            if self.advice:
+                inferred = self._advised(inferred, self.advice)
+                people = self.advice.weigh_people(people)
             finding = self._sightings.over(inferred, now)
             sleeper = self._may_sleep(now)
             estimate = self.verdict.decide(
                 now,
                 finding,
-                exp(said[1] + self.corrections.log_factor),
+                people,
                 Reason.ASLEEP if sleeper else self._absence(finding),
                 keep_warm=sleeper or self.watch.lingering(now) or self._may_be_hidden(),
             )
@@ -203,7 +212,18 @@ class Estimator(Saved):
         last = self.watch.last_stirred
         return Finding(log_odds, self.movement.reason, last.key if last else None)
 
+    def _advised(self, own: Finding, advice: Advice) -> Finding:
+        own_margin = own.log_odds - self.verdict.threshold
+        margin = advice.weigh_margin(own_margin)
+        log_odds = self.verdict.threshold + margin
+        if (margin > 0) == (own_margin > 0):
+            return own._replace(log_odds=log_odds)
+        # Labels can be wrong, so no model may turn the heat off on someone whom the sensors show.
+        return Finding(log_odds, Reason.MODEL, disputed=own_margin > 0)
+
     def _absence(self, finding: Finding) -> Reason:
+        if finding.disputed:
+            return Reason.MODEL
         if finding.counted == 0:
             return Reason.COUNTER
         if self.context.away:

@@ -1,10 +1,23 @@
 """Runs a model in one zone."""
 
 from enum import StrEnum
+from math import inf, isfinite
 
-from ..config import ZoneConfig
 from ..inputs import Inputs
-from .model import ZoneModel
+from ..occupancy.advice import Advice
+from ..occupancy.estimator import Estimator
+from ..occupancy.stats import clamp
+from .features import Features, parts_of
+from .model import COUNT, PRESENCE, Part, ZoneModel
+from .traces import WINDOWED
+
+# A model costs several steps of the estimator, so it runs this often, or when that is surprised.
+RUN_EVERY_S = 170.0
+SURPRISING_MARGIN = 0.7
+# A lamp that is this likely to be following our own output would hold the zone occupied.
+ECHO_CHANCE = 0.5
+# No zone holds more than the square of this.
+MOST_PEOPLE_ROOT = 100.0
 
 
 class ModelStatus(StrEnum):
@@ -18,15 +31,35 @@ class ModelStatus(StrEnum):
 
 
 class Adviser:
-    """Gives the model's view while its inputs are like those that it was trained on."""
+    """Gives the estimator a model's view while its inputs are like those of its training."""
 
-    def __init__(self, model: ZoneModel, config: ZoneConfig, inputs: Inputs) -> None:
-        self.model = model
-        self._channels = {key: inputs.channels[own] for key, own in model.match(config).items()}
+    def __init__(self, model: ZoneModel, inputs: Inputs, estimator: Estimator) -> None:
+        self.model, self._estimator = model, estimator
+        matches = model.match(inputs.channels)
+        self._channels = {key: inputs.channels[own] for key, own in matches.items()}
+        sensors = (estimator.panel.sensors.get(own) for own in matches.values())
+        self._signals = [signal for s in sensors if s for signal in s.signals.values()]
+        figures = {parts_of(name)[1] for part in model.parts.values() for name in part.features}
+        self.features = Features(estimator, self._channels, windowed=bool(figures & WINDOWED))
+        self.status = self._judge_inputs()
+        self._ran_at, self._ran_on = -inf, 0.0
 
-    @property
-    def status(self) -> ModelStatus:
-        """Whether the model has a say."""
+    def step(self, now: float) -> None:
+        """Renew or withdraw the advice, once the features have followed the zone's step."""
+        estimator = self._estimator
+        self.status = self._judge_inputs()
+        if self.status is not ModelStatus.IN_USE:
+            estimator.advice = None
+            return
+        margin = self.features.margin
+        due = now - self._ran_at >= RUN_EVERY_S or abs(margin - self._ran_on) > SURPRISING_MARGIN
+        if due or estimator.advice is None:
+            self._ran_at, self._ran_on = now, margin
+            estimator.advice = self._run()
+            if estimator.advice is None:
+                self.status = ModelStatus.UNFAMILIAR_INPUT
+
+    def _judge_inputs(self) -> ModelStatus:
         if not self.model.helps:
             return ModelStatus.NOT_HELPFUL
         for key, (low, high) in self.model.ranges.items():
@@ -34,4 +67,21 @@ class Adviser:
                 return ModelStatus.MISSING_INPUT
             if not low <= value <= high:
                 return ModelStatus.UNFAMILIAR_INPUT
+        if any(signal.echo_chance > ECHO_CHANCE for signal in self._signals):
+            return ModelStatus.UNFAMILIAR_INPUT
         return ModelStatus.IN_USE
+
+    def _run(self) -> Advice | None:
+        features = self.features.read()
+
+        def opinion(part: Part | None) -> tuple[float, float]:
+            return (part(features), part.share) if part else (0.0, 0.0)
+
+        margin, margin_share = opinion(self.model.parts.get(PRESENCE))
+        root, people_share = opinion(self.model.parts.get(COUNT))
+        if not isfinite(margin + root):
+            return None
+        people = clamp(root, 0, MOST_PEOPLE_ROOT) ** 2
+        return Advice(
+            margin=margin, margin_share=margin_share, people=people, people_share=people_share
+        )

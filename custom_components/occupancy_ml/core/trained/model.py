@@ -1,13 +1,38 @@
 """What a zone's model file holds."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from typing import Self
+from math import nan
+from textwrap import shorten
+from typing import Any, Self
 
 from ..config import ZoneConfig
 from ..inference import Model, ModelError, Pipeline, dump, load
 
 TASK = "zone"
+PRESENCE, COUNT = "presence", "count"
+# A zone's model runs on the event loop. `train` writes files of under a fifth of this.
+MAX_MODEL_BYTES = 2 << 20
+MAX_TEXT_CHARS = 400
+# The year 3000, past which dates cannot be shown everywhere.
+LATEST_TIME = 32_503_680_000
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+class Part:
+    """Gives one figure: for presence a margin of log odds, and for the count its square root."""
+
+    features: tuple[str, ...]
+    pipeline: Pipeline
+    share: float
+    """Its say beside the estimator, from 0 to 1."""
+
+    def __call__(self, features: Mapping[str, float]) -> float:
+        """Return the figure, or NaN if a feature is missing."""
+        try:
+            return float(self.pipeline([features[name] for name in self.features])[0])
+        except KeyError:
+            return nan
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
@@ -17,22 +42,34 @@ class ZoneModel:
     method: str
     trained_until: float
     ranges: Mapping[str, tuple[float, float]] = field(default_factory=dict)
-    """The lowest and highest reading in training, by the key of each source that it needs."""
-    pipelines: Mapping[str, Pipeline] = field(default_factory=dict)
+    """The readings that are familiar, by the key of each source that it needs."""
+    parts: Mapping[str, Part] = field(default_factory=dict)
 
     @property
     def helps(self) -> bool:
         """Whether it did better than the estimator alone. If not, it changes nothing."""
-        return bool(self.pipelines)
+        return bool(self.parts)
 
     @classmethod
     def load(cls, data: bytes) -> Self:
         """Read a model file, or raise `ModelError`."""
+        if len(data) > MAX_MODEL_BYTES:
+            raise ModelError(f"a zone's model may have at most {MAX_MODEL_BYTES} bytes")
         model = load(data, task=TASK)
+        described = model.metadata
         try:
-            return cls(**model.metadata, pipelines=model.pipelines)
-        except TypeError:
-            raise ModelError("the model is not described") from None
+            return cls(
+                method=_text(described["method"]),
+                trained_until=_between(0, described["trained_until"], LATEST_TIME),
+                ranges={k: (float(lo), float(hi)) for k, (lo, hi) in described["ranges"].items()},
+                parts={
+                    name: _part(part, model.pipelines[name])
+                    for name, part in described["parts"].items()
+                    if name in (PRESENCE, COUNT)
+                },
+            )
+        except (AttributeError, KeyError, OverflowError, TypeError, ValueError):
+            raise ModelError("the model's description is malformed") from None
 
     def dump(self) -> bytes:
         """Return the model file."""
@@ -40,28 +77,55 @@ class ZoneModel:
             "method": self.method,
             "trained_until": self.trained_until,
             "ranges": dict(self.ranges),
+            "parts": {
+                name: {"features": part.features, "share": part.share}
+                for name, part in self.parts.items()
+            },
         }
-        return dump(Model(TASK, self.pipelines, described))
+        return dump(Model(TASK, {name: p.pipeline for name, p in self.parts.items()}, described))
 
-    def match(self, config: ZoneConfig) -> dict[str, str]:
-        """Return the zone's key for each of the model's sources that it has.
+    def match(self, keys: Collection[str]) -> dict[str, str]:
+        """Return a zone's key for each of the model's sources that it has.
 
         Names may differ where each has only one other source of that quantity.
         """
-        theirs = {source.key for source in config.sources}
-        matches = {key: key for key in self.ranges.keys() & theirs}
-        for key in self.ranges.keys() - theirs:
-            wanted = [k for k in self.ranges.keys() - theirs if _quantity(k) == _quantity(key)]
-            spare = [k for k in theirs - self.ranges.keys() if _quantity(k) == _quantity(key)]
-            if len(wanted) == len(spare) == 1:
-                matches[key] = spare[0]
+        matches = {key: key for key in self.ranges if key in keys}
+        wanted = _by_quantity(self.ranges.keys() - matches.keys())
+        spare = _by_quantity(set(keys) - matches.keys())
+        for quantity in wanted.keys() & spare.keys():
+            if len(wanted[quantity]) == len(spare[quantity]) == 1:
+                matches[wanted[quantity][0]] = spare[quantity][0]
         return matches
 
     def check(self, config: ZoneConfig) -> None:
         """Raise `ModelError` unless the zone has every sensor that the model needs."""
-        if lacking := sorted(self.ranges.keys() - self.match(config).keys()):
-            raise ModelError(f"the model needs sensors that the zone lacks: {', '.join(lacking)}")
+        matches = self.match([source.key for source in config.sources])
+        if lacking := sorted(self.ranges.keys() - matches.keys()):
+            names = shorten(", ".join(lacking), MAX_TEXT_CHARS, placeholder=" ...")
+            raise ModelError(f"the model needs sensors that the zone lacks: {names}")
 
 
-def _quantity(key: str) -> str:
-    return key.partition(".")[0]
+def _by_quantity(keys: Collection[str]) -> dict[str, list[str]]:
+    grouped: dict[str, list[str]] = {}
+    for key in keys:
+        grouped.setdefault(key.partition(".")[0], []).append(key)
+    return grouped
+
+
+def _part(described: Mapping[str, Any], pipeline: Pipeline) -> Part:
+    features = tuple(map(_text, described["features"]))
+    if (pipeline.inputs, pipeline.outputs, pipeline.reads_sequences) != (len(features), 1, False):
+        raise ModelError("the model's layers do not fit its features")
+    return Part(features=features, pipeline=pipeline, share=_between(0, described["share"], 1))
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str) or len(value) > MAX_TEXT_CHARS:
+        raise TypeError
+    return value
+
+
+def _between(low: float, value: float, high: float) -> float:
+    if not low <= value <= high:
+        raise ValueError
+    return value
