@@ -7,6 +7,9 @@ import numpy as np
 
 from .layer import Array, Layer, product
 
+# A forest says 0 or 1 of what it has seen only a few hundred times.
+LEAST_PROBABILITY = 0.003
+
 
 @dataclass(frozen=True, eq=False)
 class Standardise(Layer):
@@ -72,17 +75,24 @@ def _softmax(x: Array) -> Array:
     return np.asarray(odds / odds.sum(axis=-1, keepdims=True))
 
 
+def _logit(probabilities: Array) -> Array:
+    x = probabilities.clip(LEAST_PROBABILITY, 1 - LEAST_PROBABILITY)
+    return np.asarray(np.log(x / (1 - x)))
+
+
 _FUNCTIONS: dict[str, Callable[[Array], Array]] = {
     "relu": lambda x: np.maximum(x, 0),
     "tanh": np.tanh,
     "sigmoid": sigmoid,
     "softmax": _softmax,
+    "logit": _logit,
+    "square": lambda x: np.maximum(x, 0) ** 2,  # undoes a square root, which is never negative
 }
 
 
 @dataclass(frozen=True, eq=False)
 class Activation(Layer):
-    """One of relu, tanh, sigmoid and softmax."""
+    """One of relu, tanh, sigmoid, softmax, logit and square."""
 
     KIND = "activation"
     function: str
