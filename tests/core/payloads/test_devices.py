@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from occupancy_ml.payloads import Field, parse, read, survey
+from occupancy_ml.payloads import Field, PayloadError, parse, read, survey
 from occupancy_ml.quantities import Quantity
 
 NOW = 1_800_000_000
@@ -189,9 +189,16 @@ def test_voc_switched_to_another_kind_of_unit_is_no_reading():
     assert (Quantity.VOC_PPB, None) in readings(payload, mapped_from=qingping(tvoc={"value": 90}))
 
 
-@pytest.mark.parametrize("payload", [qingping("17"), qingping(age_s=DAY_S), {"type": "13"}])
+@pytest.mark.parametrize("payload", [qingping("17"), {"type": "13"}])
 def test_qingping_history_and_heartbeats_are_no_news(payload):
     assert readings(payload, mapped_from=qingping()) == []
+
+
+def test_a_wrong_clock_is_named_as_the_cause():
+    with pytest.raises(
+        PayloadError, match="1440 minutes old; if it is new, set the device's clock"
+    ):
+        readings(qingping(age_s=DAY_S))
 
 
 def test_a_history_batch_is_enough_to_set_a_device_up():
@@ -231,8 +238,10 @@ def test_milesight_is_read_through_each_lorawan_network(uplink):
 
     backfill = uplink({"history": [{"timestamp": NOW - DAY_S, "co2": 1800}]}, iso(NOW))
     assert fields(backfill) == []
-    for no_news in (backfill, uplink(values, iso(NOW - DAY_S)), uplink({"sn": "67"}, iso(NOW))):
+    for no_news in (backfill, uplink({"sn": "67"}, iso(NOW))):
         assert readings(no_news, mapped_from=live) == []
+    with pytest.raises(PayloadError, match="minutes old"):
+        readings(uplink(values, iso(NOW - DAY_S)), mapped_from=live)
 
 
 @pytest.mark.parametrize(

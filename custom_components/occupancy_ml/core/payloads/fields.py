@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import isfinite
+from math import inf, isfinite
 
 from ..quantities import Quantity
 from ..units import UnitError, convert, standard_spelling
-from .message import Entry, FieldPath, Message
+from .message import Entry, FieldPath, Message, PayloadError
 
 # Allows for a slow gateway and a drifting clock; anything older is being sent again.
 MAX_AGE_S = 900.0
@@ -25,14 +25,22 @@ class Field:
 def read(message: Message, fields: Sequence[Field], now: float) -> dict[Field, float | None]:
     """Return each field's new reading, in its quantity's unit.
 
-    None says that the device has no valid reading. A field with no news is left out.
+    None says that the device has no valid reading. A field with no news is left out. If only
+    their timestamps rule all readings out, `PayloadError` says so: the clock may be wrong.
     """
-    return {
-        field: _reading(entry, field)
-        for field in fields
-        if (entry := message.entries.get(field.path)) is not None
-        and (entry.measured_at is None or now - entry.measured_at <= MAX_AGE_S)
-    }
+    readings, age_s = {}, inf
+    for field in fields:
+        if (entry := message.entries.get(field.path)) is None:
+            continue
+        if entry.measured_at is None or now - entry.measured_at <= MAX_AGE_S:
+            readings[field] = _reading(entry, field)
+        else:
+            age_s = min(age_s, now - entry.measured_at)
+    if not readings and age_s < inf:
+        raise PayloadError(
+            f"Its timestamp is {age_s / 60:.0f} minutes old; if it is new, set the device's clock"
+        )
+    return readings
 
 
 def _reading(entry: Entry, field: Field) -> float | None:
