@@ -64,3 +64,13 @@ def test_a_huge_or_damaged_picture_is_named(tmp_path, side_px, cause):
     path.write_bytes(path.read_bytes()[:300])
     with pytest.raises(FileError, match=cause):
         read_runs(tmp_path)
+
+
+def test_a_column_that_counts_rows_is_an_input_only_if_named(tmp_path):
+    lines = (f"{n},{n % 10},{n * 7 % 11},{n // 10}\n" for n in range(20))
+    path = saved(tmp_path / "table.csv", "Unnamed: 0,sample,gas,label\n" + "".join(lines))
+    examples, notes = read_examples(path, Columns())
+    assert examples.inputs == ("gas",)
+    assert examples.rows[:3].tolist() == [[0], [7], [3]]
+    assert ["counts rows" in note for note in notes] == [True, True]
+    assert read_examples(path, Columns(inputs=["sample"]))[0].inputs == ("sample",)

@@ -6,6 +6,7 @@ from array import array
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from math import nan
 from pathlib import Path
 
@@ -34,6 +35,8 @@ MAX_INPUTS = 5000
 MAX_CLASSES = 20
 # Five folds, and enough left in each for five neighbours.
 FEWEST_ROWS = 10
+# A row number that starts again with each class still rises by its usual step this often.
+COUNTING_SHARE = 0.9
 
 _NO_LABEL = NO_READING - {"none"}  # which is a natural name for the class of no event
 _STEP = re.compile(r"(.*?)[_.]?(\d{1,6})")
@@ -87,6 +90,15 @@ def read_examples(path: Path, columns: Columns) -> tuple[Examples, list[str]]:
         raise FileError(path, f"the heading {quoted(longest)} is over {MAX_NAME_CHARS} characters")
 
     rows, labels, groups, times = _read(table, names, label, group, time)
+    if not (chosen or columns.window):
+        counts_rows = np.array([_counts_rows(column) for column in rows.T])
+        notes += [
+            f"{path}: left out the column {quoted(name)}, which counts rows; --inputs can name it"
+            for name in compress(names, counts_rows)
+        ]
+        if not (names := list(compress(names, ~counts_rows))):
+            raise FileError(path, "has no column of numbers but those that count its rows")
+        inputs, rows = tuple(names), rows[:, ~counts_rows]
     whole = ~np.isnan(rows).any(axis=1) & ~np.isnan(times) & (labels != "") & (groups != "")
     if not whole.all():
         notes.append(f"{path}: left out {np.sum(~whole)} of {len(rows)} rows, which lack a value")
@@ -114,6 +126,14 @@ def _drop_text(table: Table, names: list[str]) -> list[str]:
             break
     names[:] = [name for name in names if name not in wordy]
     return [f"{table.path}: left out the column {quoted(n)}, which has no numbers" for n in wordy]
+
+
+def _counts_rows(column: Array) -> bool:
+    """Tell a row number or an uptime, which gives away the class of a table recorded in turns."""
+    steps = np.diff(column[~np.isnan(column)])
+    if len(steps) < FEWEST_ROWS or (usual := np.median(steps)) <= 0:
+        return False
+    return bool(np.isclose(steps, usual, rtol=0.01, atol=0).mean() >= COUNTING_SHARE)
 
 
 def _is_reading(cell: str) -> bool:
