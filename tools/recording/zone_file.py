@@ -14,7 +14,7 @@ from occupancy_ml.config import WeeklyHours, ZoneConfig, ZoneKind
 from occupancy_ml.quantities import Quantity
 from occupancy_ml.units import UnitError, convert
 
-from .errors import FileError, quoted
+from .errors import QUOTED_CHARS, FileError, quoted
 from .sensors import MAX_SENSORS
 from .table import column_name
 
@@ -196,8 +196,8 @@ def _role(entity: str, setting: Any) -> tuple[str, Role]:
             case str(name) | {"role": name} if isinstance(setting, str) or len(setting) == 1:
                 role = Role(_choice(Quantity, name))
             case {"role": name, "unit": str(unit)}:
-                role = Role(_choice(Quantity, name), unit)
-                convert(0, unit, role.quantity)
+                role = Role(_choice(Quantity, name), unit[:QUOTED_CHARS])
+                convert(0, role.unit, role.quantity)
             case _:
                 raise ValueError('write it as { role = "temperature_c", unit = "°F" }')
     except (ValueError, UnitError) as error:

@@ -85,3 +85,8 @@ def test_a_bad_setting_is_named(zone, setting, message):
 
 def test_many_dotted_names_on_a_line_are_no_long_key(zone):
     assert len(zone(f"periodic = {[f'door.a.{n}' for n in range(200)]}").periodic) == 200
+
+
+def test_an_error_does_not_repeat_a_long_unit(zone):
+    with pytest.raises(FileError, match=r"'x{60}' is no unit"):
+        zone(f'[entities]\na = {{ role = "power_w", unit = "{"x" * 5000}" }}')
