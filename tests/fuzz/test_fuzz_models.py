@@ -2,12 +2,14 @@
 
 import json
 from contextlib import suppress
+from dataclasses import asdict
 
 import numpy as np
 import pytest
 from hypothesis import event, given, strategies as st
 
 from occupancy_ml.air.forecast.trained import MODEL_HORIZONS_MIN, Candidate, ForecastModel
+from occupancy_ml.config import Source, ZoneConfig, ZoneKind
 from occupancy_ml.inference import (
     Classifier,
     LastStep,
@@ -20,10 +22,15 @@ from occupancy_ml.inference import (
     dump,
     load,
 )
+from occupancy_ml.observations import Observation
+from occupancy_ml.quantities import Quantity
 from occupancy_ml.sleepir.cycle import Cycle
 from occupancy_ml.sleepir.detectors.network import STEPS, NetworkDetector
 from occupancy_ml.thermal import FrameClassifier, FrameError, degrees_frame
 from occupancy_ml.thermal.classifier import Recipe
+from occupancy_ml.trained import ZoneModel
+from occupancy_ml.trained.model import COUNT, PRESENCE, Part
+from occupancy_ml.zone import Zone
 from tests.core.inference.test_model_file import EVERY_LAYER, pack, unpack
 from tests.fuzz.damage import STRICT, assert_is_one_short_line, damaged_bytes, damaged_json
 
@@ -74,6 +81,26 @@ def run_forecast(data):
     json.dumps(ahead, allow_nan=False)
 
 
+def run_zone(data):
+    zone = Zone(ZoneConfig(kind=ZoneKind.OFFICE, sources=(Source(Quantity.CO2),), area_m2=20))
+    model = ZoneModel.load(data)
+    model.check(zone.config)
+    zone.use_model(model)
+    for time in range(1_800_000_000, 1_800_000_600, 200):
+        zone.observe(Observation(time, "co2_ppm", 800))
+        json.dumps(asdict(zone.advance(time)), allow_nan=False)
+    json.dumps(zone.to_state(), allow_nan=False)
+
+
+PART = Part(
+    features=("co2_ppm:value", "clock:hour"), pipeline=Pipeline(2, [linear(2, 1)]), share=0.5
+)
+ZONE_MODEL = ZoneModel(
+    method="linear",
+    trained_until=0,
+    ranges={"co2_ppm": (400, 900)},
+    parts={PRESENCE: PART, COUNT: PART},
+)
 WIDTH = len(RECIPE(FRAME))
 CLASSIFIER = {
     "inputs": ["a", "b"],
@@ -84,6 +111,7 @@ CLASSIFIER = {
 }
 TASKS = {
     run_layers: EVERY_LAYER,
+    run_zone: load(ZONE_MODEL.dump()),
     run_classifier: Model("classifier", {"scores": Pipeline(2, [linear(2, 2)])}, CLASSIFIER),
     run_sleepir: Model(
         "sleepir", {"presence": sequence("lstm", 4, 3, 1)}, {"inputs": "report", "samples": 160}
