@@ -184,9 +184,124 @@ def test_a_room_is_watched_while_its_radar_finds_someone(stays, unusual):
     assert room.wait(14).unusual is unusual
 
 
-def test_a_door_and_co2_are_not_enough_to_watch():
-    assert not can_watch(config(("door.front", "co2_ppm.a")))
-    assert can_watch(config(("activity.kettle",)))
+def test_a_room_whose_radar_is_dead_is_at_fault_and_not_empty():
+    room = Home(("motion.hall", "motion.kitchen", "presence.radar"), ZoneKind.LIVING)
+    room.potter(8, 10)
+    room.set("presence.radar", None)
+    assert room.wait(14).kind is ActivityKind.SENSOR_FAULT
+
+
+@pytest.mark.parametrize(
+    ("kind", "keys", "watched"),
+    [
+        (ZoneKind.HOME, ("door.front", "co2_ppm.a", "window.a"), False),
+        (ZoneKind.HOME, ("motion.hall", "presence.bed"), False),
+        (ZoneKind.HOME, ("activity.kettle", "door.front"), True),
+        (ZoneKind.HOME, ("motion.hall", "tracker.phone"), True),
+        (ZoneKind.BEDROOM, ("motion.a", "door.a"), False),
+        (ZoneKind.BEDROOM, ("presence.radar",), True),
+        (ZoneKind.OFFICE, ("presence.radar",), False),
+    ],
+)
+def test_only_a_dwelling_that_can_tell_stillness_from_absence_is_watched(kind, keys, watched):
+    assert can_watch(config(keys, kind)) is watched
+
+
+@pytest.fixture
+def equipped():
+    """At 10:00 on the first day, with a radar and a phone too."""
+    home = Home((*KEYS, "presence.radar", "tracker.phone"))
+    home.potter(8, 10)
+    return home
+
+
+@pytest.mark.parametrize("phone_lasts", [True, False])
+def test_a_collapse_after_answering_the_door_is_flagged_if_the_phone_stays(equipped, phone_lasts):
+    equipped.use("door.front", "motion.hall")
+    equipped.wait(11)
+    equipped.set("tracker.phone", int(phone_lasts))
+    assert equipped.wait(14).unusual
+
+
+def test_a_phone_that_passes_the_house_is_no_return(equipped):
+    equipped.use("door.front")
+    for hour, at_home in [(10.1, 0), (11, 1), (11.1, 0)]:
+        equipped.wait(hour)
+        equipped.set("tracker.phone", at_home)
+    assert equipped.wait(20).kind is ActivityKind.AWAY
+
+
+def test_a_collapse_after_answering_the_door_is_flagged_if_a_radar_sees_it():
+    home = Home((*KEYS, "presence.radar"))
+    home.potter(8, 10)
+    home.use("door.front")
+    home.set("presence.radar", 1)
+    assert home.wait(14).unusual
+
+
+def test_a_bed_that_has_stuck_does_not_hide_an_outing():
+    home = Home((*KEYS, "presence.bed"))
+    home.set("presence.bed", 1)
+    home.potter(8, 10)
+    home.use("door.front")
+    assert home.wait(20).kind is ActivityKind.AWAY
+
+
+def test_moving_about_in_one_room_proves_a_return(home):
+    home.use("door.front")
+    home.wait(12)
+    home.use("door.front")
+    for minute in range(3, 15, 3):
+        home.wait(12 + minute / 60)
+        home.use("motion.kitchen")
+    assert home.wait(16).unusual
+
+
+def test_a_burst_or_an_hourly_false_trigger_proves_no_return(home):
+    home.use("door.front")
+    for hour in range(11, 16):
+        home.wait(hour)
+        home.use(*["motion.kitchen"] * 5)
+    assert home.wait(22).kind is ActivityKind.AWAY
+
+
+@pytest.mark.parametrize("hold_s", [200, 1800])
+@pytest.mark.parametrize("ways_out", [("door.front", "tracker.a"), ("door.front",), ("tracker.a",)])
+def test_a_radar_that_is_slow_to_clear_does_not_hide_an_outing(ways_out, hold_s):
+    home = Home(("presence.radar", *ways_out))
+    home.wait(9)
+    home.set("presence.radar", 1)
+    home.wait(10)
+    if "door.front" in ways_out:
+        home.use("door.front")
+    if "tracker.a" in ways_out:
+        home.set("tracker.a", 0)
+    home.wait(10 + hold_s / HOUR)
+    home.set("presence.radar", 0)
+    assert home.wait(20).kind is ActivityKind.AWAY
+    assert not home.alerts
+
+
+def test_someone_whom_a_radar_shows_from_the_start_is_watched():
+    room = Home(("presence.radar",), ZoneKind.LIVING)
+    room.wait(10)
+    room.set("presence.radar", 1)
+    room.monitor = ActivityMonitor(room.zone)
+    assert room.wait(14).unusual
+
+
+@pytest.mark.parametrize("reset_at", [12, 13.9])
+def test_forgetting_the_routine_ends_neither_a_stillness_nor_its_alert(home, reset_at):
+    home.wait(reset_at)
+    old_zone, old_monitor = home.zone, home.monitor
+    home.zone = Zone(old_zone.config)
+    home.zone.take_over(old_zone, home.time)
+    home.monitor = ActivityMonitor(home.zone)
+    home.monitor.take_over(old_monitor)
+    assert any(old_monitor.routine.hours_seen)
+    assert not any(home.monitor.routine.hours_seen)
+    assert home.wait(14).unusual
+    assert home.activity.since == pytest.approx(MIDNIGHT + 10 * HOUR, abs=60)
 
 
 @given(

@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from typing import Self
 
-from ..config import ZoneConfig, ZoneKind
+from ..config import DWELLINGS, ZoneConfig, ZoneKind
 from ..occupancy.saved import Saved
 from ..quantities import Quantity
 from ..zone import Zone
+from .outings import Outings
 from .routine import Routine
-from .signs import SIGNS, Signs
+from .signs import SENSES_PEOPLE, Signs
 
 # Over a longer pause between updates we were not running, and cannot call it stillness.
 LONGEST_UPDATE_S = 900.0
@@ -45,18 +47,27 @@ class Activity:
 
 
 def can_watch(config: ZoneConfig) -> bool:
-    """Return whether a zone has a source that shows someone moving about inside."""
-    return any(s.quantity in SIGNS and s.quantity is not Quantity.DOOR for s in config.sources)
+    """Return whether a zone is lived in, and its sources can tell stillness from absence."""
+    has = {source.quantity for source in config.sources}
+    if config.kind is not ZoneKind.HOME:
+        return config.kind in DWELLINGS and Quantity.PRESENCE in has
+    sees_life = has & {*SENSES_PEOPLE, Quantity.ACTIVITY}
+    return bool(sees_life and has & {Quantity.DOOR, Quantity.TRACKER})
 
 
 class ActivityMonitor(Saved):
     """Runs beside a zone, and only reads it."""
 
-    SAVED = ("signs", "routine", "updated_at", "watching", "since", "still_s", "usual_at", "alert")
+    SAVED = (
+        *("signs", "outings", "routine"),
+        *("updated_at", "watching", "since", "still_s", "usual_at", "alert"),
+    )
 
     def __init__(self, zone: Zone) -> None:
         self._zone = zone
+        self._is_home = zone.config.kind is ZoneKind.HOME
         self.signs = Signs(zone.inputs)
+        self.outings = Outings(zone.inputs, self.signs.sensors.values())
         self.routine = Routine()
         self.updated_at: float | None = None
         self.watching = False
@@ -67,6 +78,10 @@ class ActivityMonitor(Saved):
         self.usual_at: float | None = None
         self.alert = False
 
+    def take_over(self, previous: Self) -> None:
+        """Replace another monitor: keep its stillness and its alert, and our routine."""
+        self.restore(previous.to_state() | {"routine": self.routine.to_state()})
+
     def update(self, time: float) -> Activity:
         """Look at the zone. Call this after each of its `advance` calls, with the same time."""
         elapsed_s = 0.0 if self.updated_at is None else time - self.updated_at
@@ -75,8 +90,12 @@ class ActivityMonitor(Saved):
         self.updated_at = time
         local = datetime.fromtimestamp(time, self._zone.config.time_zone)
         self.still_s += elapsed_s * self.routine.wakefulness(local.hour)
-        stirred, away = self.signs.update(time), self._away
-        self.routine.watch(local.hour, elapsed_s, stirred=stirred and not away)
+        stirred = self.signs.update(time)
+        self.outings.update(time, stirred)
+        away = self._away
+        if self.since is None and self.signs.show_presence:
+            self.since = time
+        self.routine.watch(local.hour, elapsed_s, stirred=bool(stirred) and not away)
         if stirred:
             if self.still_s:
                 self.routine.note_stillness(local.toordinal(), self.still_s)
@@ -88,7 +107,8 @@ class ActivityMonitor(Saved):
                 self.usual_at = time
             self.alert |= self.still_s >= self.routine.limit_s
         broken = self.signs.broken(time)
-        blind = bool(broken) and self.signs.blind_without(broken)
+        tells_away = Quantity.DOOR if self._is_home else Quantity.PRESENCE
+        blind = bool(broken) and self.signs.blind_without(broken, essential=tells_away)
         self.watching = not (blind or away or self.since is None)
         if self.alert:  # only a sign of life ends it
             return Activity(ActivityKind.NO_ACTIVITY, self.since, self.usual_at, broken)
@@ -98,7 +118,7 @@ class ActivityMonitor(Saved):
     @property
     def _away(self) -> bool:
         # To a home's estimate a long stillness is evidence of absence, which is the very doubt.
-        # A room has no front door to go by, but may have radar or CO2 that finds a still person.
-        if self._zone.config.kind is ZoneKind.HOME:
-            return self.signs.gone_out
-        return not self._zone.estimate.occupied
+        # A room has no front door to go by, but has a presence sensor that finds a still person.
+        if self._is_home:
+            return self.outings.gone_out
+        return not (self._zone.estimate.occupied or self.signs.show_presence)
