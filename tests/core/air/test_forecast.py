@@ -1,5 +1,7 @@
 import json
 import random
+import zlib
+from base64 import b64encode
 from itertools import pairwise
 from math import isfinite
 
@@ -7,7 +9,7 @@ import numpy as np
 import pytest
 from hypothesis import given, strategies as st
 
-from occupancy_ml.air.forecast import ForecastModel, Outlook
+from occupancy_ml.air.forecast import ForecastModel, Outlook, features, learners
 from occupancy_ml.inference import Linear, Model, ModelError, Pipeline, dump
 from occupancy_ml.quantities import Quantity
 from tests.core.air.forecast_rig import Room
@@ -64,6 +66,18 @@ def test_it_expects_the_usual_lesson_before_it_starts(school):
     assert said[4 * 60, 1] == pytest.approx(430, abs=15)
 
 
+def test_a_holiday_expects_no_lesson_and_leaves_the_routine_alone(school):
+    room = Room().take_over(school)
+    routine = room.saved()["tracks"]["co2_ppm"]["routine"]
+    room.zone.set_holiday(True)
+    outlooks = room.run(3 * 1440)
+    assert room.saved()["tracks"]["co2_ppm"]["routine"] == routine
+    assert max(outlook.co2_in_30_min_ppm for outlook in outlooks) < 470
+    room.zone.set_holiday(False)
+    said = school_day(room)
+    assert said[8 * 60 + 55, 1] > said[8 * 60 + 55, 0] + 40
+
+
 def test_it_leans_on_no_change_where_nothing_can_be_known():
     room, walk = Room("temperature_c", co2=False), random.Random(2)
     said, celsius = [], 20
@@ -73,7 +87,6 @@ def test_it_leans_on_no_change_where_nothing_can_be_known():
         said.append((celsius, room.forecaster.curves[Quantity.TEMPERATURE].after(30).value))
     now, value = np.array(said[1440:]).T
     assert np.abs(value[:-30] - now[30:]).mean() < 1.015 * np.abs(now[:-30] - now[30:]).mean()
-    assert room.forecaster.error_ratios()[Quantity.TEMPERATURE] == pytest.approx([1] * 3, abs=0.05)
     assert room.outlook == Outlook()
 
 
@@ -146,6 +159,48 @@ def test_a_state_outlasts_other_sensors_and_a_clock_far_off(school, away_days):
     without.read(pm25_ugm3=8)
     assert list(without.forecaster.curves) == [Quantity.PM25]
     assert without.outlook == Outlook()
+
+
+@pytest.mark.parametrize("kind", ["common", "co2", "range"])
+def test_a_release_with_one_more_term_keeps_what_was_learned(school, monkeypatch, kind):
+    def before_the_lesson(room):
+        room.run(8 * 60 + 55)
+        return np.array(room.co2.ahead)
+
+    expected = before_the_lesson(Room().take_over(school))
+    saved = school.saved()
+    terms, count = getattr(features, f"{kind}_terms"), f"{kind.upper()}_TERMS"
+
+    def one_more(*arguments):
+        found = terms(*arguments)
+        (found[1] if kind == "range" else found).append(0.0)
+        return found
+
+    monkeypatch.setattr(features, f"{kind}_terms", one_more)
+    holder = learners if kind == "range" else features
+    monkeypatch.setattr(holder, count, getattr(holder, count) + 1)
+    later = Room()
+    later.time, later.ppm = school.time, school.ppm
+    later.forecaster.restore(saved)
+    assert before_the_lesson(later) == pytest.approx(expected)
+
+    saved = later.saved()
+    monkeypatch.undo()
+    earlier = Room()
+    earlier.time, earlier.ppm = later.time, later.ppm
+    earlier.forecaster.restore(saved)
+    earlier.run(1)
+    assert earlier.co2.after(30).value == pytest.approx(expected[1, 0], rel=0.1)
+
+
+@pytest.mark.parametrize(
+    "data", [b"no zlib", zlib.compress(b"short"), zlib.compress(b"\xff" * 60)], ids=range(3)
+)
+def test_a_damaged_array_is_refused(school, data):
+    saved = school.saved()
+    saved["tracks"]["co2_ppm"]["skill"]["errors"] = b64encode(data).decode()
+    with pytest.raises(ValueError, match="damaged"):
+        Room().forecaster.restore(saved)
 
 
 NAMES = ("co2_ppm", "pm25_ugm3", "voc_index", "temperature_c", "humidity_pct", "illuminance_lx")

@@ -61,9 +61,11 @@ def test_the_advised_time_follows_how_well_the_window_airs():
     ("readings", "obstacle"),
     [
         ({"outdoor_pm25_ugm3": 60}, Obstacle.OUTDOOR_PM25),
-        ({"outdoor_pm25_ugm3": 12, "pm25_ugm3": 4}, Obstacle.OUTDOOR_PM25),
+        ({"outdoor_pm25_ugm3": 40, "pm25_ugm3": 4}, Obstacle.OUTDOOR_PM25),
+        ({"outdoor_pm25_ugm3": 12, "pm25_ugm3": 4}, None),
+        ({"outdoor_pm25_ugm3": 25}, None),
         ({"outdoor_co2_ppm": 1100}, Obstacle.OUTDOOR_CO2),
-        ({"outdoor_pm25_ugm3": 30, "pm25_ugm3": 80}, None),
+        ({"outdoor_pm25_ugm3": 60, "pm25_ugm3": 80}, None),
         ({"outdoor_pm25_ugm3": 5, "outdoor_co2_ppm": 440}, None),
     ],
 )
@@ -71,6 +73,14 @@ def test_no_window_is_advised_into_worse_air(readings, obstacle):
     outlooks = first_lesson(Room(*readings), **readings)
     assert (outlooks[-1].warning, outlooks[-1].obstacle) == (True, obstacle)
     assert any(outlook.ventilate or outlook.open_for_min for outlook in outlooks) == (not obstacle)
+
+
+@pytest.mark.parametrize(("outdoor_ugm3", "ventilate"), [(10, True), (45, True), (120, False)])
+def test_only_bad_air_outside_speaks_against_airing_bad_air(outdoor_ugm3, ventilate):
+    room = Room("outdoor_pm25_ugm3", "pm25_ugm3")
+    outlook = room.run(120, ppm_per_min=50, outdoor_pm25_ugm3=outdoor_ugm3, pm25_ugm3=6)[-1]
+    assert room.ppm > 3000
+    assert outlook.ventilate is ventilate
 
 
 def test_advice_holds_while_co2_hovers_at_the_limit():

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from occupancy_ml.air.forecast.advice import CLEAR_AFTER_S, CLEAR_PPM
-from occupancy_ml.air.forecast.forecaster import DEFAULT_LIMIT_PPM
+from occupancy_ml.air.quality import DEFAULT_LIMIT_PPM
 from occupancy_ml.inference import Array
 
 BELOW_S = 30 * 60

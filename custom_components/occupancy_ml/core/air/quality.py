@@ -11,6 +11,7 @@ from ..inputs import Inputs
 from ..quantities import Quantity
 
 OUTDOOR_CO2_PPM = 430.0
+DEFAULT_LIMIT_PPM = 1000.0
 # The particle scale is for averages, so one puff of dust should not change the grade.
 PM25_AVERAGING_S = 600.0
 # A grade improves only this far under its edge, so that noise does not flip it.
@@ -41,6 +42,10 @@ class Scale:
     pollutant: Pollutant
     name: str
     edges: tuple[float, float, float]
+
+    def band(self, level: float) -> int:
+        """Return a level's place among the grades, from 0 for good."""
+        return bisect_left(self.edges, level)
 
 
 # A VOC index is relative to the room's own past and eCO2 is a guess, so neither has a scale.
@@ -77,9 +82,9 @@ class AirGrader:
         """Grade the current readings, `elapsed_s` after the last update."""
         bands = {}
         for quantity, level in self._levels(inputs, elapsed_s).items():
-            edges = SCALES[quantity].edges
-            held = min(self._bands.get(quantity, 0), bisect_left(edges, level / HYSTERESIS))
-            bands[quantity] = max(bisect_left(edges, level), held)
+            band = SCALES[quantity].band
+            held = min(self._bands.get(quantity, 0), band(level / HYSTERESIS))
+            bands[quantity] = max(band(level), held)
         if bands != self._bands:
             self._set_bands(bands)
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from ...inputs import Inputs
 from ...quantities import Quantity
-from ..quality import OUTDOOR_CO2_PPM, SCALES
+from ..quality import OUTDOOR_CO2_PPM, SCALES, Grade
 from .air_changes import AirChanges
 from .results import HORIZONS_MIN, Curve, Obstacle, Outlook
 
@@ -22,8 +22,8 @@ CLEAR_AFTER_S = 600.0
 CURVE_OUTLASTS_S = 180.0
 # Outdoor air that was worse stays so for this long, so that the advice does not flicker.
 OBSTACLE_OUTLASTS_S = 900.0
-# With no indoor sensor to compare: the WHO's guideline for a day, in ug/m3.
-WHO_PM25_UGM3 = 15.0
+# Moderate dust is an ordinary day in a town, and no reason to keep stale air.
+LEAST_OBSTACLE_BAND = list(Grade).index(Grade.POOR)
 # Airing aims to leave this share of the limit's excess over outdoor air.
 AIRED_SHARE = 0.35
 LONGEST_AIRING_MIN = 30
@@ -106,7 +106,7 @@ class Advisor:
         return self._outdoors or (Obstacle.WINDOW_OPEN if all_open else None)
 
     def _open_for_min(self, co2_ppm: float, inputs: Inputs, limit_ppm: float) -> int:
-        outdoor_ppm = max(inputs.values(Quantity.OUTDOOR_CO2), default=OUTDOOR_CO2_PPM)
+        outdoor_ppm = _outdoor_ppm(inputs)
         room_ppm = max(limit_ppm - outdoor_ppm, CLEAR_PPM)
         dilution = max((co2_ppm - outdoor_ppm) / room_ppm, 1) / AIRED_SHARE
         minutes = 60 * log(dilution) / self._air_changes.open_per_h
@@ -125,8 +125,11 @@ class Advisor:
 
     def restore(self, state: Mapping[str, Any]) -> None:
         """Take up a saved state."""
-        obstacle = state["outlook"]["obstacle"]
-        self.outlook = Outlook(**state["outlook"] | {"obstacle": obstacle and Obstacle(obstacle)})
+        figures = dict(state["outlook"])
+        obstacle = figures.pop("obstacle")
+        if not all(isinstance(figure, int | float | None) for figure in figures.values()):
+            raise ValueError("the saved outlook is damaged")
+        self.outlook = Outlook(**figures, obstacle=obstacle and Obstacle(obstacle))
         self._at_risk_at, self._obstacle_at = state["at_risk_at"], state["obstacle_at"]
         self._outdoors = state["outdoors"] and Obstacle(state["outdoors"])
 
@@ -151,11 +154,13 @@ def _crossing_min(curve: Curve, limit_ppm: float) -> float | None:
 
 
 def _worse_outdoors(co2_ppm: float, inputs: Inputs) -> Obstacle | None:
-    if (outdoor := max(inputs.values(Quantity.OUTDOOR_PM25), default=None)) is not None:
-        indoor = min(inputs.values(Quantity.PM25), default=WHO_PM25_UGM3)
-        # Air that is graded good is no worse than any other.
-        if outdoor > max(indoor, SCALES[Quantity.PM25].edges[0]):
+    outdoor_ugm3 = max(inputs.values(Quantity.OUTDOOR_PM25), default=0)
+    if outdoor_ugm3 > min(inputs.values(Quantity.PM25), default=0):
+        stale = SCALES[Quantity.CO2].band(co2_ppm - _outdoor_ppm(inputs))
+        if SCALES[Quantity.PM25].band(outdoor_ugm3) >= max(stale, LEAST_OBSTACLE_BAND):
             return Obstacle.OUTDOOR_PM25
-    if max(inputs.values(Quantity.OUTDOOR_CO2), default=0) >= co2_ppm:
-        return Obstacle.OUTDOOR_CO2
-    return None
+    return Obstacle.OUTDOOR_CO2 if _outdoor_ppm(inputs) >= co2_ppm else None
+
+
+def _outdoor_ppm(inputs: Inputs) -> float:
+    return max(inputs.values(Quantity.OUTDOOR_CO2), default=OUTDOOR_CO2_PPM)

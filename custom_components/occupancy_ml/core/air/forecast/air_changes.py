@@ -1,4 +1,8 @@
-"""How fast a zone's air is replaced, measured from the decay of CO2."""
+"""How fast a zone's air is replaced, measured from the decay of CO2.
+
+The people count keeps a rate of its own. That one starts from a guess and is deliberately taken
+low, so that a slow decay is not read as a person. This one is shown, so it is a plain measurement.
+"""
 
 from collections.abc import Mapping
 from math import log
@@ -12,7 +16,8 @@ CLOSED_SPAN_MIN = 30
 OPEN_SPAN_MIN = 5
 RATES_KEPT = 15
 RATES_NEEDED = 3
-# A window that is wide open gives 2 to 10 changes an hour.
+# A window that is wide open, as advised, gives 2 to 10 changes an hour. The people count assumes
+# fewer, since the windows that it meets are as often tilted.
 USUAL_OPEN_PER_H = 5.0
 
 

@@ -2,7 +2,7 @@
 
 All are in levels and grow with the signal's own unrest, so one learning rate suits every sensor.
 The factors only bring terms to like sizes: the zone learns every weight. Saved weights follow
-the order of the terms, so a new term goes at the end.
+the order of the terms in each list, so a new term goes at the end of its list.
 """
 
 from collections.abc import Sequence

@@ -9,6 +9,7 @@ from ...clock import Clock
 from ...config import ZoneConfig
 from ...quantities import Quantity
 from ...zone import Zone
+from ..quality import DEFAULT_LIMIT_PPM
 from .advice import Advisor
 from .air_changes import AirChanges
 from .features import stirring
@@ -19,7 +20,6 @@ from .trace import Trace
 from .track import TRAINED_TERMS, Track
 from .trained import Candidate, ForecastModel
 
-DEFAULT_LIMIT_PPM = 1000.0
 # A tick that comes a little early still counts.
 EARLY_S = 5.0
 # A higher floor is a zone that is never aired, and no error of calibration.
@@ -57,10 +57,6 @@ class Forecaster:
     def outlook(self) -> Outlook:
         """The warning, the advice and the other figures that are fit to be recorded."""
         return self._advisor.outlook
-
-    def error_ratios(self) -> dict[Quantity, list[float | None]]:
-        """Return the last week's error over that of "no change". Over 1, it leans on the latter."""
-        return {quantity: track.skill.error_ratios for quantity, track in self._tracks.items()}
 
     def update(self, time: float, zone: Zone, fan: float = 0.0) -> bool:
         """Forecast again if a minute has passed, and return whether it had.

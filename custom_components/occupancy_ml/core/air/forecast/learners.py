@@ -50,7 +50,10 @@ class Median:
     Least squares would chase the rare large events, such as cooking, and lose to "no change".
     """
 
-    def __init__(self, terms: int) -> None:
+    def __init__(self, counts: Mapping[str, int]) -> None:
+        """Take the name and length of each list of terms, in order."""
+        self._counts = counts
+        terms = sum(counts.values())
         self.weights = np.zeros((terms, len(HORIZONS_MIN)))
         self._curvature = np.zeros((terms, terms))
 
@@ -75,16 +78,28 @@ class Median:
         slack = 1e-9 * (1 + self._curvature.trace()) * np.eye(len(self.weights))
         root = np.linalg.cholesky(self._curvature + slack)
         return {
+            "terms": [[name, count] for name, count in self._counts.items()],
             "weights": pack(self.weights, FINE),
             "curvature_root": pack(root[np.tril_indices_from(root)], ROUGH),
         }
 
     def restore(self, state: Mapping[str, Any]) -> None:
-        """Take up a saved state."""
-        self.weights = unpack(state["weights"], FINE, self.weights.shape)
-        root = np.zeros_like(self._curvature)
+        """Take up a saved state. Terms that it lacks start afresh, and others are dropped."""
+        counts = dict(state["terms"])
+        weights = unpack(state["weights"], FINE, (sum(counts.values()), len(HORIZONS_MIN)))
+        root = np.zeros((len(weights), len(weights)))
         root[np.tril_indices_from(root)] = unpack(state["curvature_root"], ROUGH, (-1,))
-        self._curvature = root @ root.T
+        here, there = _places(self._counts), _places(counts)
+        shared = [term for term in here if term in there]
+        ours, saved = [here[term] for term in shared], [there[term] for term in shared]
+        self.weights[ours] = weights[saved]
+        self._curvature[np.ix_(ours, ours)] = root[saved] @ root[saved].T
+
+
+def _places(counts: Mapping[str, int]) -> dict[tuple[str, int], int]:
+    """Return each term's row, by its list and its place in that."""
+    terms = ((name, index) for name, count in counts.items() for index in range(count))
+    return {term: row for row, term in enumerate(terms)}
 
 
 class Skill:
@@ -106,12 +121,6 @@ class Skill:
         # While the model beats "no change", a blend that did better was only lucky.
         doubted = self._errors[0] > self._errors[-1]
         self.trust = TRUSTS[self._errors.argmin(axis=0) * doubted]
-
-    @property
-    def error_ratios(self) -> list[float | None]:
-        """The model's own recent error over that of "no change"."""
-        model, unchanged = self._errors[0].tolist(), self._errors[-1].tolist()
-        return [a / b if b else None for a, b in zip(model, unchanged, strict=True)]
 
     def to_state(self) -> dict[str, Any]:
         """Return plain data for `restore`."""
@@ -147,5 +156,7 @@ class Spread:
         return {"weights": pack(self._weights, FINE)}
 
     def restore(self, state: Mapping[str, Any]) -> None:
-        """Take up a saved state."""
-        self._weights = unpack(state["weights"], FINE, self._weights.shape)
+        """Take up a saved state, which may have fewer terms or more."""
+        terms, columns = self._weights.shape
+        saved = unpack(state["weights"], FINE, (-1, columns))[:terms]
+        self._weights[: len(saved)] = saved

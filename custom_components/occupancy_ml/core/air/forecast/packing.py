@@ -20,5 +20,9 @@ def pack(array: Array, precision: str) -> str:
 
 
 def unpack(text: str, precision: str, shape: tuple[int, ...]) -> Array:
-    """Return the array that `pack` was given."""
-    return np.frombuffer(zlib.decompress(b64decode(text)), precision).astype(float).reshape(shape)
+    """Return the array that `pack` was given, or raise `ValueError`."""
+    try:
+        values = np.frombuffer(zlib.decompress(b64decode(text)), precision)
+        return np.asarray_chkfinite(values).astype(float).reshape(shape)
+    except (ValueError, zlib.error) as error:
+        raise ValueError(f"a saved array is damaged: {error}") from None

@@ -28,15 +28,22 @@ class Usual(NamedTuple):
     unrest: list[float]
 
 
+_NO_ROUTINE = Usual(*np.zeros((3, _SLOTS_AHEAD)).tolist())
+
+
 class Routine:
     """A quantity's slope, excess over its floor and unrest, by time of day."""
 
     def __init__(self) -> None:
-        self.usual = Usual(*np.zeros((3, _SLOTS_AHEAD)).tolist())
+        self.usual = _NO_ROUTINE
         # By kind of day and slot: the fading sums of the three, and then of 1.
         self._sums = np.zeros((2, SLOTS, 4))
         self._slot: tuple[int, int] | None = None
         self._seen: list[tuple[float, float, float, float]] = []
+
+    def pause(self) -> None:
+        """Let an unusual time pass, of which nothing is expected and nothing learned."""
+        self.usual, self._slot = _NO_ROUTINE, None
 
     def follow(self, week_min: int, slope: float, excess: float, unrest: float) -> None:
         """Note the present, at a local time in minutes since Monday began."""

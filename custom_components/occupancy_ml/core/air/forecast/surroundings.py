@@ -23,6 +23,7 @@ class Surroundings:
         self.changes = [0.0] * len(DRIVERS)
         self.arriving = [0.0] * len(HORIZONS_MIN)
         """For each horizon, the share of it that comes after the next expected arrival."""
+        self.holiday = False
         self._highest = [0.0] * len(DRIVERS)
 
     def follow(self, time: float, elapsed_min: int, zone: Zone, fan: float) -> None:
@@ -41,6 +42,7 @@ class Surroundings:
             share = amount and amount / self._highest[index]
             self.changes[index] = self.changes[index] * kept + share - self.shares[index]
             self.shares[index] = share
+        self.holiday = zone.holiday
         arrival = zone.next_arrival()
         wait_min = HORIZONS_MIN[-1] if arrival is None else max(arrival - time, 0) / 60
         self.arriving = [max(1 - wait_min / horizon, 0.0) for horizon in HORIZONS_MIN]

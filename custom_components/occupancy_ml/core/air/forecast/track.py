@@ -49,8 +49,12 @@ class Track:
     def __init__(self, quantity: Quantity) -> None:
         self._scale, self._is_co2 = SCALES[quantity], quantity is Quantity.CO2
         self.trace, self._routine = Trace(self._scale), Routine()
-        terms = TRAINED_TERMS.stop + features.COMMON_TERMS + self._is_co2 * features.CO2_TERMS
-        self.median, self.skill, self._spread = Median(terms), Skill(), Spread()
+        terms = {
+            "trained": TRAINED_TERMS.stop,
+            "common": features.COMMON_TERMS,
+            "co2": features.CO2_TERMS * self._is_co2,
+        }
+        self.median, self._skill, self._spread = Median(terms), Skill(), Spread()
         if self._is_co2:
             trend = TRAINED_TERMS.stop + features.STEADY_TREND
             self.median.weights[trend] = np.negative(CO2_TREND_GOES_ON)
@@ -69,8 +73,11 @@ class Track:
         level, lags = trace.level, trace.lags
         if not trace.elapsed_min:
             self._waiting.clear()
-        excess = level + lags[2] - trace.floor
-        self._routine.follow(week_min, lags[1] - lags[2], excess, abs(lags[1]))
+        if around.holiday:
+            self._routine.pause()
+        else:
+            excess = level + lags[2] - trace.floor
+            self._routine.follow(week_min, lags[1] - lags[2], excess, abs(lags[1]))
         usual = self._routine.usual
 
         parts = _UNTRAINED if trained is None else [ahead - level for ahead in trained]
@@ -79,7 +86,7 @@ class Track:
             parts += features.co2_terms(trace, usual, around, week_min, others)
         terms = np.array(parts)
         modelled = terms @ self.median.weights
-        said = modelled * self.skill.trust
+        said = modelled * self._skill.trust
         changes = said.tolist()
         size, parts = features.range_terms(trace, usual, changes[1])
         range_terms = np.array(parts)
@@ -132,7 +139,7 @@ class Track:
         later = np.interp(np.add.outer(times[:due], HORIZONS_MIN), times, levels)
         outcomes = Outcomes(minutes, importance, later - np.array(levels[:due])[:, None])
         self.median.learn(terms, outcomes, self.trace.unrest[-1] + LEAST_UNREST)
-        self.skill.learn(modelled, outcomes)
+        self._skill.learn(modelled, outcomes)
         self._spread.learn(range_terms, (outcomes.changes - said) / size[:, None], minutes)
 
     def _parts(self) -> dict[str, Trace | Routine | Median | Skill | Spread]:
@@ -140,7 +147,7 @@ class Track:
             "trace": self.trace,
             "routine": self._routine,
             "median": self.median,
-            "skill": self.skill,
+            "skill": self._skill,
             "spread": self._spread,
         }
 

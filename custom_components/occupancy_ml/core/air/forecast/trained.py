@@ -7,6 +7,7 @@ from hashlib import sha256
 
 import numpy as np
 
+from ...config import ZoneConfig
 from ...inference import Array, Model, ModelError, Pipeline, dump, load
 from ...quantities import Quantity
 from .results import HORIZONS_MIN
@@ -59,6 +60,12 @@ class ForecastModel:
         ):
             raise ModelError("the model's layers do not fit its quantities and window")
         return cls(tuple(map(Quantity, names)), window, pipeline, sha256(data).hexdigest()[:16])
+
+    def check(self, config: ZoneConfig) -> None:
+        """Raise `ModelError` unless the zone measures every quantity that the model reads."""
+        measured = {source.quantity for source in config.sources}
+        if lacking := [quantity for quantity in self.quantities if quantity not in measured]:
+            raise ModelError(f"the model needs sensors that the zone lacks: {', '.join(lacking)}")
 
     def dump(self) -> bytes:
         """Return the model file."""
