@@ -27,8 +27,8 @@ class ModeNumbers:
     @classmethod
     def parse(cls, text: str) -> Self:
         """Read a preset's name, or pairs such as `occupied=1 unoccupied=2`."""
-        text = text.strip().casefold()
-        pairs = re.sub(r"\s*=\s*", "=", PRESETS.get(text.replace(" ", "_"), text))
+        text = " ".join(text.casefold().split())
+        pairs = re.sub(r" ?= ?", "=", PRESETS.get(text.replace(" ", "_"), text))
         numbers: dict[Mode, int] = {}
         for pair in re.findall(r"[^\s,;]+", pairs):
             found = re.fullmatch(r"(\w+)=([0-9]{1,2})", pair)
@@ -37,7 +37,8 @@ class ModeNumbers:
                     f"{pair[:40]!r} is neither a preset ({', '.join(PRESETS)}) nor a mode"
                     f" with a number from 1 to {HIGHEST_STATE}, such as standby=3"
                 )
-            numbers[Mode(found[1])] = int(found[2])
+            if numbers.setdefault(Mode(found[1]), int(found[2])) != int(found[2]):
+                raise OccupancyError(f"{found[1]} has two numbers")
         occupied, unoccupied = numbers.get(Mode.OCCUPIED), numbers.get(Mode.UNOCCUPIED)
         if occupied is None or unoccupied in (None, occupied):
             raise OccupancyError("occupied and unoccupied each need a number of their own")

@@ -3,7 +3,9 @@
 import csv
 import io
 import re
-from collections.abc import Collection, Iterable, Sequence
+import unicodedata
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from ...core.errors import OccupancyError
@@ -11,6 +13,7 @@ from ...core.errors import OccupancyError
 # A thousand rooms with twenty points each take half of this.
 MOST_BYTES = 1024 * 1024
 MOST_ROWS = 1000
+MOST_COLUMNS = 200
 MOST_LINES_ABOVE_HEADER = 100
 _DELIMITERS = ",;\t|"
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
@@ -25,8 +28,8 @@ class Table:
 
 
 def column_name(heading: str) -> str:
-    """Return a heading as it is matched: "CO2 ppm" is "co2_ppm"."""
-    return re.sub(r"[\s_-]+", "_", heading.strip().casefold()).replace("²", "2").replace("³", "3")
+    """Return a heading as it is matched: "CO₂ (ppm)" is "co2_ppm"."""
+    return "_".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", heading).casefold()))
 
 
 def write_table(rows: Iterable[Sequence[object]], delimiter: str = ",") -> str:
@@ -47,12 +50,22 @@ def read_table(content: bytes, key: str, others: Collection[str]) -> Table:
         lines = io.StringIO(content.decode("utf-8-sig"), newline=None).readlines()
     except UnicodeDecodeError:
         raise OccupancyError("The file is not UTF-8 text; save it as CSV UTF-8") from None
-    for above, line in enumerate(lines[: MOST_LINES_ABOVE_HEADER + 1]):
-        for delimiter in _DELIMITERS:
-            columns = [column_name(cell.strip(' "\n')) for cell in line.split(delimiter)]
-            if key in columns and any(column in others for column in columns):
-                return Table(columns, _rows(lines, above + 1, delimiter, columns))
+    for delimiter, columns, end in _possible_headers(lines):
+        if key in columns and any(column in others for column in columns):
+            if len(columns) > MOST_COLUMNS:
+                raise OccupancyError(f"The file has more than {MOST_COLUMNS} columns")
+            return Table(columns, _rows(lines, end, delimiter, columns))
     raise OccupancyError(f"The file has no header with the column {key} and another that is known")
+
+
+def _possible_headers(lines: list[str]) -> Iterator[tuple[str, list[str], int]]:
+    """Yield each way to read a row near the top: its delimiter, its headings, and its last line."""
+    top = lines[: MOST_LINES_ABOVE_HEADER + 1]
+    for delimiter in _DELIMITERS:
+        reader = csv.reader(top, delimiter=delimiter, skipinitialspace=True)
+        with suppress(csv.Error):  # a cell of 128 KB, which another delimiter may split
+            for cells in reader:
+                yield delimiter, [*map(column_name, cells[: MOST_COLUMNS + 1])], reader.line_num
 
 
 def _rows(
@@ -65,17 +78,15 @@ def _rows(
         for raw in reader:
             cells = [_unescaped(cell.strip()) for cell in raw]
             # Files that were joined end to end repeat their header.
-            if (
-                any(cells)
-                and not cells[0].startswith("# ")
-                and [*map(column_name, cells)] != columns
-            ):
+            if any(cells) and (len(cells) != len(columns) or [*map(column_name, cells)] != columns):
                 rows.append((line, cells))
             if len(rows) > MOST_ROWS:
                 raise OccupancyError(f"The file has more than {MOST_ROWS} rows")
             line = start + reader.line_num + 1
     except csv.Error:
-        raise OccupancyError(f"Line {line}: a quote is not closed where its cell ends") from None
+        raise OccupancyError(
+            f"Line {line}: a quote is not closed where its cell ends, or the cell is too long"
+        ) from None
     return rows
 
 

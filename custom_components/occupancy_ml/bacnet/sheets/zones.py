@@ -1,6 +1,7 @@
 """Zones, sizes, sources and bindings as one CSV file, with a row for each zone."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -21,7 +22,11 @@ ZONE, KIND, PRIORITY, MODE_NUMBERS = "zone", "kind", "priority", "mode_numbers"
 _SIZES = {"area_m2": 1e6, "volume_m3": 1e7, "capacity": 1e4}
 _USUAL_INPUTS = (Quantity.MOTION, Quantity.CO2, Quantity.TEMPERATURE, Quantity.AIRFLOW)
 _KNOWN = frozenset({KIND, PRIORITY, MODE_NUMBERS, *_SIZES, *Quantity, *Output})
+# Thousands, with decimals behind another mark: 1,875.5 or 1 875,5.
+_GROUPED = re.compile(r"[0-9]{1,3}([ .,'])[0-9]{3}(?:\1[0-9]{3})*(?:(?!\1)[.,][0-9]+)?")
 LONGEST_NAME = 100
+# Six outputs to each of ten controllers. Each point costs requests, and a search if it is wrong.
+MOST_OUTPUTS = 64
 
 
 @dataclass(slots=True)
@@ -76,6 +81,10 @@ def read_zones(content: bytes, present: Collection[ZoneDraft]) -> Sheet:
                 raise OccupancyError(f"it has {len(cells)} cells under {len(columns)} headings")
             if key and lines.setdefault(key, line) != line:
                 raise OccupancyError(f"the zone is also on line {lines[key]}")
+            if key.startswith("# ") and key not in by_name:
+                raise OccupancyError(
+                    "this could be a comment or a zone; delete the row, or the space after #"
+                )
             sheet.drafts[line] = _read_row(row, by_name.get(key, []))
         except OccupancyError as error:
             sheet.troubles[line] = f"{row[ZONE][:LONGEST_NAME]}: {error}".removeprefix(": ")
@@ -84,20 +93,30 @@ def read_zones(content: bytes, present: Collection[ZoneDraft]) -> Sheet:
 
 def name_key(name: str) -> str:
     """Return a zone's name as it is matched."""
-    return " ".join(name.casefold().split())
+    return _tidy(name).casefold()
+
+
+def zone_name(text: str) -> str:
+    """Return a name as it is stored, or refuse it."""
+    if not 0 < len(name := _tidy(text)) <= LONGEST_NAME:
+        raise OccupancyError(f"a zone needs a name of up to {LONGEST_NAME} characters")
+    if any(unicodedata.category(letter) == "Cc" for letter in name):
+        raise OccupancyError("the name has control characters")
+    return name
+
+
+def _tidy(name: str) -> str:
+    # macOS saves an accent as a character of its own.
+    return " ".join(unicodedata.normalize("NFC", name).split())
 
 
 def _read_row(row: Mapping[str, str], namesakes: list[ZoneDraft]) -> ZoneDraft:
-    if not 0 < len(row[ZONE]) <= LONGEST_NAME:
-        raise OccupancyError(f"a zone needs a name of up to {LONGEST_NAME} characters")
-    if re.search(r"[\x00-\x08\x0e-\x1f]", row[ZONE]):
-        raise OccupancyError("the name has control characters")
+    name = zone_name(row[ZONE])
     if len(namesakes) > 1:
         raise OccupancyError("several zones have this name; rename them first")
     kind = column_name(row.get(KIND, "")) or (namesakes[0].kind if namesakes else "")
     if kind not in ZoneKind:
         raise OccupancyError(f"kind must be one of {', '.join(ZoneKind)}")
-    name = " ".join(row[ZONE].split())
     draft = namesakes[0] if namesakes else ZoneDraft(name=name, kind=ZoneKind(kind))
     sizes: dict[str, Any] = {s: _number(row, s, 1, top) for s, top in _SIZES.items() if s in row}
     if (sizes.get("capacity") or 0) % 1:
@@ -131,6 +150,8 @@ def _with_sources(draft: ZoneDraft, row: Mapping[str, str]) -> ZoneDraft:
                 entities.add((Quantity(column), item.lower()))
             elif column in Quantity:
                 inputs.append(Binding(Quantity(column), PointReference.parse(item)))
+    if len(outputs) > MOST_OUTPUTS:
+        raise OccupancyError(f"a zone can write at most {MOST_OUTPUTS} points")
     bindings = replace(
         draft.bindings, inputs=tuple(dict.fromkeys(inputs)), outputs=tuple(dict.fromkeys(outputs))
     )
@@ -138,10 +159,12 @@ def _with_sources(draft: ZoneDraft, row: Mapping[str, str]) -> ZoneDraft:
 
 
 def _number(row: Mapping[str, str], column: str, lowest: float, highest: float) -> float | None:
-    if not (cell := row[column]):
+    if not (cell := unicodedata.normalize("NFKC", row[column])):
         return None
     if re.fullmatch(r"[0-9]{1,3}[.,][0-9]{3}", cell):
         raise OccupancyError(f"{column} {cell!r} could be thousands or decimals; write it plainly")
+    if grouped := _GROUPED.fullmatch(cell):
+        cell = cell.replace(grouped[1], "")
     if not re.fullmatch(r"\+?[0-9]+([.,][0-9]*)?([eE][+-]?[0-9]+)?", cell):
         raise OccupancyError(f"{column} {cell[:40]!r} is not a plain number")
     if not lowest <= (value := float(cell.replace(",", "."))) <= highest:

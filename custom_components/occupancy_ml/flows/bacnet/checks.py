@@ -21,6 +21,8 @@ from ..zone_form import MOST_SOURCES, to_data
 if TYPE_CHECKING:
     from ...bacnet.stack.controller import Controller
 
+# Each one that has no address costs a broadcast, which every device in the building must read.
+CONTROLLERS_AT_ONCE = 64
 _SENSOR_TROUBLES = {
     "own_estimate": "{entity} is one of our own estimates",
     "wrong_unit": "{entity} is in {unit}, which does not fit its column",
@@ -54,8 +56,14 @@ async def async_check(bacnet: Bacnet, drafts: Mapping[int, ZoneDraft]) -> dict[i
         for binding in _unchecked(draft, old):
             new[binding.point.device].append((line, binding))
         await asyncio.sleep(0)  # a thousand rows must not hold up the event loop
-    for found in await asyncio.gather(*(_async_ask(bacnet, drafts, uses) for uses in new.values())):
-        troubles = found | troubles
+    waiting = iter(new.values())
+
+    async def ask_in_turn() -> None:
+        for uses in waiting:
+            for line, trouble in (await _async_ask(bacnet, drafts, uses)).items():
+                troubles.setdefault(line, trouble)
+
+    await asyncio.gather(*(ask_in_turn() for _ in range(CONTROLLERS_AT_ONCE)))
     return {line: f"{drafts[line].name}: {trouble}" for line, trouble in troubles.items()}
 
 

@@ -1,5 +1,6 @@
 """The forms that pick a controller, and bind one of its points."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -19,7 +20,7 @@ from ...bacnet.settings import (
     Binding,
     Output,
 )
-from ...bacnet.sheets.zones import name_key
+from ...bacnet.sheets.zones import name_key, zone_name
 from ...const import CONF_KIND
 from ...core.config import ZoneKind
 from ...core.errors import OccupancyError
@@ -61,7 +62,7 @@ def controller_schema(found: Iterable[Controller]) -> probatio.Schema:
 async def async_browse(bacnet: Bacnet, answer: str) -> tuple[str, dict[PointReference, str]]:
     """Return the name and the points of the controller with an instance or an address."""
     node = bacnet.running_node()
-    if (answer := answer.strip()).isdecimal() and int(answer) <= HIGHEST_INSTANCE:
+    if re.fullmatch(r"\s*[0-9]{1,7}\s*", answer) and int(answer) <= HIGHEST_INSTANCE:
         controller = node.controller(int(answer))
     else:
         controller = node.controller()
@@ -88,12 +89,12 @@ def point_schema(bacnet: Bacnet, points: Mapping[PointReference, str]) -> probat
 
 def with_point(bacnet: Bacnet, answers: Mapping[str, Any]) -> ZoneDraft:
     """Return the zone that the form's answers ask for."""
-    name = answers[CONF_ZONE].strip()
+    name = zone_name(answers[CONF_ZONE])
     named = [d for d in async_drafts(bacnet).values() if name_key(d.name) == name_key(name)]
     if len(named) > 1:
         raise OccupancyError("Several zones have this name; rename them first")
-    if not named and not (name and CONF_KIND in answers):
-        raise OccupancyError("A new zone needs a name and a kind")
+    if not named and CONF_KIND not in answers:
+        raise OccupancyError("A new zone needs a kind")
     draft = named[0] if named else ZoneDraft(name=name, kind=ZoneKind(answers[CONF_KIND]))
     bindings, use, point = (
         draft.bindings,
