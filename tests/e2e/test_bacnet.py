@@ -10,11 +10,13 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 import aiohttp
+import psutil
 import pytest
 
 from occupancy_ml_tools.demo import bacnet
 from occupancy_ml_tools.demo.processes import until
 from occupancy_ml_tools.demo.setup import add_building
+from tests.integration.bacnet.site import Bms, eventually, refusal
 
 CLIENT = Path(__file__).parent / "bacnet_client"
 DEVICE = {"type": 8, "instance": bacnet.DEVICE_INSTANCE}
@@ -190,3 +192,58 @@ async def test_a_vav_controller_is_commanded_through_override_outage_crash_and_s
         assert {priority for _, priority in vav.writes} == {14}
     finally:
         await vav.stop()
+
+
+@pytest.mark.skipif(not hasattr(psutil, "RLIMIT_FSIZE"), reason="it needs Linux")
+async def test_a_full_disk_a_rebooted_controller_and_reloads_leave_no_trace(bare_home):
+    home, status = bare_home, f"sensor.{bacnet.ROOM_KEY}_controller_status"
+    entry_id, process = await add_building(home), psutil.Process(home.program.pid)
+    vav, port = await bacnet.add_vav_room(home, entry_id)
+    bms, no_limit = await Bms.start(port), process.rlimit(psutil.RLIMIT_FSIZE)
+
+    async def is_commanded():
+        vav["People"].presentValue, vav["Motion"].presentValue = 4.0, "active"
+        await home.wait_for(status, "following", within_s=90)
+        await eventually(lambda: (vav.priorities("Occupancy"), vav.subscriptions), ({14: 1}, 5), 90)
+
+    async def reload(times):
+        for _ in range(times):
+            await home.post(f"/api/config/config_entries/entry/{entry_id}/reload", {})
+            await home.wait_for("sensor.bacnet_status", "running")
+        await is_commanded()
+
+    try:
+        await is_commanded()
+        [found] = await bms.who_has(object_name=f"{bacnet.ROOM}.ModeOverride", address=bms.ours)
+        await vav.stop()
+
+        assert "occupancy_ml.bacnet" not in home.program.log.read_text()
+        process.rlimit(psutil.RLIMIT_FSIZE, (0, no_limit[1]))
+        full = await refusal(bms.write(found.objectIdentifier, 3, 8))
+        assert full == "no-space-to-write-property"
+        assert await home.state(f"sensor.{bacnet.ROOM_KEY}_bms_override") == "none"
+        process.rlimit(psutil.RLIMIT_FSIZE, no_limit)
+        await eventually(lambda: refusal(bms.write(found.objectIdentifier, 1, 9)), None, 90)
+        saved = json.loads((home.folder / ".storage/occupancy_ml.bacnet").read_text())
+        assert list(saved["data"]["overrides"].values()) == [{"9": "occupied"}]
+
+        await home.wait_for(status, "offline", within_s=90)
+        await vav.start(reboot=True)
+        await is_commanded()
+
+        sockets = len(process.net_connections("udp"))
+        await reload(5)
+        assert len(process.net_connections("udp")) == sockets
+    finally:
+        await bms.stop()
+        await vav.stop()
+    home.program.kill()
+    lines = home.program.log.read_text().splitlines()
+    expected = (
+        "Error writing config",
+        "Saving file failed",
+        "/.storage/",
+        "Message: ",
+        "Arguments: ",
+    )
+    home.program.log.write_text("\n".join(x for x in lines if not any(e in x for e in expected)))

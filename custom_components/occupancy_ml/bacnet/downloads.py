@@ -41,9 +41,9 @@ class DownloadView(HomeAssistantView):
         elif (node := bacnet.node) is None:
             return self.json_message("The BACnet port is not open", HTTPStatus.CONFLICT)
         elif name == FILES["ede"]:
-            text = await hass.async_add_executor_job(write_ede, node.network, node.specs())
+            text = await hass.async_add_executor_job(write_ede, node.network, node.listed())
         else:
-            text = write_state_texts(node.specs())
+            text = write_state_texts(node.listed())
         attachment = {hdrs.CONTENT_DISPOSITION: f'attachment; filename="{name}"'}
         return web.Response(text=text, content_type="text/csv", headers=attachment)
 

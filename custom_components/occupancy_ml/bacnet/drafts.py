@@ -29,6 +29,7 @@ from ..const import (
 from ..core.config import ZoneKind
 from ..core.quantities import Quantity
 from ..references import async_reference, async_resolve
+from ..settings import keep_names
 from .hub import Bacnet
 from .settings import CONF_ZONES, Binding, ZoneBindings, bacnet_subentry
 
@@ -138,7 +139,9 @@ def _zone_data(bacnet: Bacnet, draft: ZoneDraft, zone: ConfigSubentry | None) ->
         **stored,
         CONF_KIND: draft.kind.value,
         CONF_AREA_M2: draft.area_m2,
-        CONF_SENSORS: [{**async_reference(hass, e), CONF_ROLE: role.value} for role, e in sensors],
+        CONF_SENSORS: keep_names(
+            ({**async_reference(hass, e), CONF_ROLE: role.value} for role, e in sensors), stored
+        ),
         CONF_TUNING: _without_none({**stored.get(CONF_TUNING, {}), **sizes}),
     }
     return _without_none(data)

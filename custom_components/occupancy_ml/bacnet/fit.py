@@ -11,7 +11,7 @@ from ..core.quantities import Quantity
 from ..core.units import units_of
 from . import timing
 from .modes import ModeNumbers
-from .points import mode_for_equipment
+from .points import SET_BACK, mode_for_equipment
 from .references import ObjectKind
 from .settings import Output
 from .units import SYMBOLS, Unit, measures, to_unit
@@ -83,7 +83,7 @@ def output_value(
         return None
     match role:
         case Output.OCCUPANCY:
-            return int(decision.conditioning_wanted)
+            return int(mode not in SET_BACK)
         case Output.MODE:
             return modes.number(mode)
         case Output.HEARTBEAT:
@@ -96,6 +96,14 @@ def output_value(
             return float(f"{to_unit(flow_m3_h, info.unit, Quantity.AIRFLOW):.3g}")
     setpoint_c = decision.heating_c if role is Output.HEATING_SETPOINT else decision.cooling_c
     return round(to_unit(setpoint_c, info.unit, Quantity.TEMPERATURE), 1)
+
+
+def comfort_rank(role: Output, value: float, modes: ModeNumbers) -> float:
+    """Return a number that is the greater, the nearer a point's value is to comfort."""
+    if role is Output.MODE:
+        mode = modes.mode(int(value))
+        return SET_BACK.index(mode) if mode in SET_BACK else len(SET_BACK)
+    return -value if role is Output.COOLING_SETPOINT else value
 
 
 def in_words(value: float, info: PointInfo) -> str:

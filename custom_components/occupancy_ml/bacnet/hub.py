@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING, cast
 
 from homeassistant.components import persistent_notification
 from homeassistant.core import HassJob, HomeAssistant, callback
+from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers.importlib import async_import_module
 from homeassistant.helpers.translation import async_get_exception_message
 from homeassistant.util.hass_dict import HassKey
 
 from ..building import Building
 from ..const import DOMAIN
+from ..control.zone import ZoneControl
 from ..core.errors import OccupancyError
 from ..listeners import Listeners
 from ..notices import ListNotice
@@ -88,7 +90,7 @@ class Bacnet:
         """Name the points that still hold a value of ours, now that nothing will try again."""
         if points := self._claimed():
             message = async_get_exception_message(DOMAIN, "bacnet_unreleased", {"items": points})
-            persistent_notification.async_create(self.hass, message, "Occupancy ML")
+            persistent_notification.async_create(self.hass, message, "Occupancy ML", str(BACNET))
 
     def _claimed(self) -> str:
         return ", ".join(sorted(point.key for point in self.memory.claims))
@@ -109,6 +111,7 @@ class Bacnet:
                     paused.append(control)
                 link.can_be_overridden = settings.allow_override
             elif zone_id in before:
+                before[zone_id].can_be_overridden = False  # the port takes a while to close
                 before[zone_id].set_override(None)
             control.async_configure_bacnet(
                 published=settings is not None,
@@ -116,7 +119,7 @@ class Bacnet:
             )
         if paused:
             self.building.entry.async_create_task(
-                self.hass, self.building.control.async_apply(paused), eager_start=False
+                self.hass, self._async_save_paused(paused), eager_start=False
             )
         self._changed.set()
         if settings is not None and (self._task is None or self._task.done()):
@@ -124,15 +127,19 @@ class Bacnet:
                 self._async_run(), "BACnet", eager_start=False
             )
 
+    async def _async_save_paused(self, paused: list[ZoneControl]) -> None:
+        with suppress(HomeAssistantError):  # a full disk has a notice of its own, and is retried
+            await self.building.control.async_apply(paused)
+
     async def _async_run(self) -> None:
         try:
-            while not self._stopping and (self.settings or self.node):
+            while not self._stopping:
                 self._changed.clear()
                 await self._async_match_node()
                 self._async_show_status()
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(timing.POLL_S if self.settings else 0):
-                        await self._changed.wait()
+                if self.settings is None and not self._changed.is_set():
+                    return
+                await timing.async_wait(self._changed, timing.POLL_S)
         finally:
             await self._async_close()
             self._notice.async_show(())
@@ -140,11 +147,12 @@ class Bacnet:
     async def _async_match_node(self) -> None:
         if self.node and self.node.network != (self.settings and self.settings.network):
             await self._async_close()
-            if self.settings is None:
-                self.memory.overrides.clear()
-                await self.memory.async_save()
-                self.async_warn_of_claims()
-        if self.node is None and (settings := self.settings):
+        if (settings := self.settings) is None:
+            self.memory.overrides.clear()
+            await self.memory.async_save()
+            self.async_warn_of_claims()
+            return
+        if self.node is None:
             try:
                 node_class = await async_node_class(self.hass)
                 self.node = await node_class.async_open(self.hass, settings.network, self.memory)
@@ -155,8 +163,7 @@ class Bacnet:
                 return
             self._bind_trouble = None
         await self.memory.async_number(self.links)
-        if self.node:
-            await self.node.async_sync(self.links)
+        await self.node.async_sync(self.links)
 
     async def _async_close(self) -> None:
         if (node := self.node) is not None:

@@ -10,11 +10,10 @@ from ..listeners import Listeners
 from .modes import ModeNumbers
 from .settings import Binding, Output, ZoneBindings
 
-# These decide a mode whoever is there.
+# These decide a mode whoever is there. A holiday does not: it yields to anyone who comes.
 _NEEDS_NO_OCCUPANCY = (
     ControlReason.BOOST,
     ControlReason.HOLD,
-    ControlReason.HOLIDAY,
     ControlReason.LESSON,
     ControlReason.OVERRIDE,
 )
@@ -105,12 +104,19 @@ class ZoneLink:
         """Take up settings, and return whether they give the modes that it writes other numbers."""
         before = self._written_modes()
         self.bindings, self.device_modes = bindings, device_modes
+        keys = {binding.key for binding in bindings.all}
+        self.readings = {key: each for key, each in self.readings.items() if key in keys}
+        self.outcomes = {key: each for key, each in self.outcomes.items() if key in keys}
+        self._note_following()
         after = self._written_modes()
         return None not in (before, after) and before != after
 
     def _written_modes(self) -> ModeNumbers | None:
         writes_mode = any(binding.role is Output.MODE for binding in self.bindings.outputs)
         return self.modes if writes_mode else None
+
+    def _note_following(self) -> None:
+        self.control.controllers_follow = self.status is CommandStatus.FOLLOWING
 
     def go_offline(self, cause: str) -> None:
         """Take note that no controller can be reached, and that no BMS can end an override."""
@@ -141,7 +147,7 @@ class ZoneLink:
         """Take note of what became of an output."""
         if outcome != self.outcomes.get(binding.key):
             self.outcomes[binding.key] = outcome
-            self.control.controllers_follow = self.status is CommandStatus.FOLLOWING
+            self._note_following()
             self.listeners.async_notify()
 
     def show_reading(self, key: str, value: float | None) -> None:

@@ -4,42 +4,61 @@ import asyncio
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from itertools import count
-from time import time
+from math import inf
+from time import monotonic, time
 
 from homeassistant.core import HomeAssistant
 
-from ..storage import StateFile, StoredState
+from ..core.control import Mode
+from ..storage import SOON_S, StateFile, StoredState
+from . import timing
 from .references import HIGHEST_INSTANCE, PointReference
 
 BACNET_FILE = "bacnet"
 # An object's instance is its zone's number followed by one digit.
 POINTS_PER_KIND = 10
 ZONE_NUMBERS = HIGHEST_INSTANCE // POINTS_PER_KIND - 1
+# Ten files of the most rows. A client that scans every instance must not use up the numbers.
+MOST_MISSED_NUMBERS = 10_000
+AUTO = "auto"
+
+type Overrides = dict[str, dict[int, str]]
+"""By zone id and priority: a mode, or `AUTO`."""
 
 
 @dataclass(frozen=True, slots=True)
 class Claim:
-    """A point that may hold a value of ours. The field names are stored."""
+    """A point that may hold a value of ours. The field names are stored.
+
+    All but the priority are for a point with no priority array.
+    """
 
     priority: int
     own_value: float | None = None
-    """For a point with no priority array, the value to put back."""
+    """The value to put back."""
     written: tuple[float, ...] = ()
-    """For such a point, the values that we may have left in it. While there are two, the last has
-    not been read back, and the controller may have rounded it."""
+    """The values that we may have left in it. While there are two, the last has not been read
+    back, and the controller may have rounded it."""
+    read_at: float = 0.0
+    """When it last held its own value, in seconds since the epoch."""
+    sets_back: bool = False
+    """Whether its own value is further from comfort than ours."""
 
 
 class Memory:
-    """The saved state. Nothing is published or commanded before it is on disk."""
+    """The saved state. Nothing is published, commanded or acknowledged before it is on disk."""
 
     def __init__(self, hass: HomeAssistant) -> None:
         self.numbers: dict[str, int] = {}
         """By zone id. Those of removed zones stay, so that they are never given out again."""
-        self.overrides: dict[str, dict[int, str]] = {}
-        """By zone id and priority: a mode, or "auto"."""
+        self.overrides: Overrides = {}
         self.claims: dict[PointReference, Claim] = {}
-        self._file = StateFile(hass, BACNET_FILE, self._snapshot)
+        self._hass = hass
+        self._unsaved_overrides: list[tuple[str, int, str | None]] = []
+        self._missed_numbers: dict[int, None] = {}
+        self._file = StateFile(hass, BACNET_FILE, self._snapshot, keeps_spare=True)
         self._saved: StoredState | None = None
+        self._failed_at = -inf
         self._saving = asyncio.Lock()
 
     async def async_load(self) -> None:
@@ -48,34 +67,69 @@ class Memory:
 
     async def async_save(self) -> bool:
         """Return whether all is on disk. Callers that come together share one write."""
-        async with self._saving:
-            if (state := self._snapshot()) != self._saved:
-                if not await self._file.async_save_surely():
-                    return False
-                self._saved = state
-            return True
+        # A write that lost its lock to a cancellation could land after a later one.
+        return await asyncio.shield(self._hass.async_create_task(self._async_save()))
+
+    async def async_override(self, zone_id: str, priority: int, mode: str | None) -> bool:
+        """Set a slot of a zone's override once that is on disk, and return whether it is.
+
+        None empties the slot, and does so regardless: a full disk must not keep a room set back.
+        """
+        self._unsaved_overrides.append(change := (zone_id, priority, mode))
+        try:
+            saved = await self.async_save()
+        finally:
+            self._unsaved_overrides.remove(change)
+        if saved or mode is None:
+            _set_slot(self.overrides, *change)
+        return saved
+
+    def note_missed(self, instance: int) -> None:
+        """Take note that a client has asked for an object that we do not have."""
+        missed = self._missed_numbers
+        missed[instance // POINTS_PER_KIND] = None
+        if len(missed) > MOST_MISSED_NUMBERS:
+            del missed[next(iter(missed))]
 
     async def async_number(self, zone_ids: Iterable[str]) -> None:
         """Give numbers to the zones that are new, if the numbers can be saved.
 
-        A counter would go back with a restored backup, and give out the numbers of the rooms that
-        the backup lacks. The clock does not.
+        A restored backup lacks the rooms that were added after it, while the BMS is still bound to
+        their numbers. A counter would go back and give those out again; the clock does not. It
+        comes round every 4.8 days, so the numbers that the BMS has asked for are skipped too.
         """
         if not (new := [zone_id for zone_id in zone_ids if zone_id not in self.numbers]):
             return
-        taken = set(self.numbers.values())
+        taken = {*self.numbers.values(), *self._missed_numbers}
         candidates = (1 + second % ZONE_NUMBERS for second in count(int(time())))
         self.numbers.update(zip(new, (n for n in candidates if n not in taken), strict=False))
         if not await self.async_save():
             for zone_id in new:
                 del self.numbers[zone_id]
 
+    async def _async_save(self) -> bool:
+        async with self._saving:
+            if (state := self._snapshot()) == self._saved:
+                return True
+            # Each failure is logged, and hundreds of points may be waiting for the disk.
+            if monotonic() - self._failed_at >= timing.POLL_S:
+                if await self._file.async_save():
+                    self._saved = state
+                    return True
+                self._saved, self._failed_at = None, monotonic()
+            # The next try must take a new snapshot, without what its callers now undo.
+            self._file.async_save_later(SOON_S)
+            return False
+
     def _snapshot(self) -> StoredState:
+        overrides = {zone_id: dict(slots) for zone_id, slots in self.overrides.items()}
+        for change in self._unsaved_overrides:
+            _set_slot(overrides, *change)
         return {
             "numbers": dict(self.numbers),
             "overrides": {
                 zone_id: {str(priority): mode for priority, mode in slots.items()}
-                for zone_id, slots in self.overrides.items()
+                for zone_id, slots in overrides.items()
                 if slots
             },
             "claims": {
@@ -86,11 +140,22 @@ class Memory:
 
     def _restore(self, state: StoredState) -> None:
         self.claims = {
-            PointReference.parse(point): Claim(c["priority"], c["own_value"], tuple(c["written"]))
-            for point, c in state["claims"].items()
+            PointReference.parse(point): Claim(**claim | {"written": tuple(claim["written"])})
+            for point, claim in state["claims"].items()
         }
-        self.numbers = dict(state["numbers"])
+        self.numbers = {zone_id: int(number) for zone_id, number in state["numbers"].items()}
         self.overrides = {
-            zone_id: {int(priority): mode for priority, mode in slots.items()}
+            zone_id: {
+                int(priority): AUTO if mode == AUTO else Mode(mode).value
+                for priority, mode in slots.items()
+            }
             for zone_id, slots in state["overrides"].items()
         }
+
+
+def _set_slot(overrides: Overrides, zone_id: str, priority: int, mode: str | None) -> None:
+    slots = overrides.setdefault(zone_id, {})
+    if mode is None:
+        slots.pop(priority, None)
+    else:
+        slots[priority] = mode

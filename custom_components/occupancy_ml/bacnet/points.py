@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
-from math import nan
 from statistics import fmean
+from typing import NamedTuple
 
 from ..core.air.quality import SCALES, Grade
 from ..core.control import ControlReason, Decision, Mode, Situation
@@ -16,6 +16,8 @@ from .references import ObjectKind
 from .units import Unit
 
 _GRADES = tuple(Grade)
+SET_BACK = (Mode.UNOCCUPIED, Mode.STANDBY)
+"""The deepest first."""
 
 
 class Follows(Enum):
@@ -48,11 +50,9 @@ class PointRow:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class PointSpec:
-    """All that is fixed about a point."""
+    """What a point has in common with its like in other zones."""
 
     kind: ObjectKind
-    instance: int
-    name: str
     description: str
     unit: Unit = Unit.NONE
     increment: float = 0.0
@@ -60,13 +60,24 @@ class PointSpec:
     commandable: bool = False
 
 
-NEVER_KNOWN = nan
+class ListedPoint(NamedTuple):
+    """All that is fixed about one point."""
+
+    instance: int
+    name: str
+    spec: PointSpec
 
 
 def mode_for_equipment(decision: Decision) -> Mode | None:
-    """Return the mode, or occupied where frost, heat or damp has ended a setback."""
-    if decision.mode in (Mode.STANDBY, Mode.UNOCCUPIED) and decision.conditioning_wanted:
+    """Return the mode, or occupied where frost, heat or damp has ended a setback.
+
+    An open window only calls off the warming of an empty room. To a controller, unoccupied also
+    means no fresh air, and perhaps no light.
+    """
+    if decision.mode in SET_BACK and decision.conditioning_wanted:
         return Mode.OCCUPIED
+    if decision.mode is Mode.PRECONDITIONING and not decision.conditioning_wanted:
+        return Mode.UNOCCUPIED
     return decision.mode
 
 

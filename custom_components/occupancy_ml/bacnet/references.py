@@ -79,6 +79,11 @@ class PointReference:
         return cls(int(found[1]), ObjectKind[found[3]], int(found[4]), address)
 
     @property
+    def identifier(self) -> tuple[int, int]:
+        """The object's type and instance."""
+        return int(self.kind), self.instance
+
+    @property
     def key(self) -> str:
         """Its name without the address."""
         return f"{self.device}/{self.kind.name}{self.instance}"

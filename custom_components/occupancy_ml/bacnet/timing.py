@@ -1,5 +1,8 @@
 """How often things happen on the network, and how long we wait."""
 
+import asyncio
+from contextlib import suppress
+
 # BACnet's usual timeout. A controller behind an MS/TP router may need most of it.
 ANSWER_WITHIN_S = 3.0
 RETRIES = 2
@@ -14,3 +17,10 @@ COV_LIFETIME_S = 300
 HEARTBEAT_S = 60.0
 # A dead controller must not hold up an unload or a shutdown.
 RELEASE_WITHIN_S = 12.0
+
+
+async def async_wait(event: asyncio.Event, at_most_s: float) -> None:
+    """Wait for an event, or until the time is up."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(at_most_s):
+            await event.wait()

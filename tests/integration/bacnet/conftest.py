@@ -28,3 +28,10 @@ async def site(hass, enable_custom_integrations, socket_enabled, monkeypatch, ca
     yield site
     await site.close()
     assert [r.getMessage() for r in caplog.get_records("call") if r.levelname == "ERROR"] == []
+
+
+@pytest.fixture
+async def vav(site):
+    vav = await site.vav()
+    await site.open()
+    return vav

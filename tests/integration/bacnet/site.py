@@ -3,7 +3,8 @@
 import asyncio
 import inspect
 import socket
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, contextmanager
+from unittest.mock import patch
 
 from bacpypes3.apdu import ErrorRejectAbortNack, SimpleAckPDU, SubscribeCOVRequest
 from bacpypes3.app import Application
@@ -12,6 +13,8 @@ from bacpypes3.local.networkport import NetworkPortObject
 from bacpypes3.pdu import Address
 from bacpypes3.primitivedata import ObjectIdentifier
 from homeassistant.config_entries import ConfigEntryState, ConfigSubentryData
+from homeassistant.helpers.storage import Store
+from homeassistant.util.file import WriteError
 
 from custom_components.occupancy_ml.bacnet.drafts import async_apply, async_drafts
 from custom_components.occupancy_ml.bacnet.hub import BACNET
@@ -36,6 +39,12 @@ async def eventually(probe, wanted=True, within_s=10):
         await asyncio.sleep(0.02)
 
 
+async def commanding(site, vav, **points):
+    await site.bind(**{role: vav.point(name) for role, name in points.items()})
+    await site.command()
+    await site.shows(STATUS, "following")
+
+
 async def refusal(request):
     """Return why a request was refused."""
     try:
@@ -43,6 +52,22 @@ async def refusal(request):
     except ErrorRejectAbortNack as error:
         return str(error.reason)
     return None
+
+
+@contextmanager
+def full_disk(caplog):
+    """Fail each write of our files, and forgive the errors that are logged for them."""
+    write = Store._async_write_data  # noqa: SLF001
+
+    async def fail(store, data):
+        if not store.key.startswith("occupancy_ml"):
+            return await write(store, data)
+        raise WriteError("No space left on device")
+
+    with patch.object(Store, "_async_write_data", fail):
+        yield
+    records = caplog.get_records("call")
+    records[:] = [each for each in records if "No space left" not in each.getMessage()]
 
 
 class Bms(Application):

@@ -2,28 +2,17 @@
 
 import asyncio
 import copy
+import math
 
 import pytest
 from bacpypes3.apdu import SimpleAckPDU
 from bacpypes3.app import Application
 from homeassistant.components import persistent_notification
 from homeassistant.exceptions import ServiceValidationError
-from homeassistant.helpers.storage import Store
 
-from tests.integration.bacnet.site import COUNTER, STATUS, eventually
-
-
-@pytest.fixture
-async def vav(site):
-    vav = await site.vav()
-    await site.open()
-    return vav
-
-
-async def commanding(site, vav, **points):
-    await site.bind(**{role: vav.point(name) for role, name in points.items()})
-    await site.command()
-    await site.shows(STATUS, "following")
+from custom_components.occupancy_ml.bacnet.stack import claims
+from custom_components.occupancy_ml.core.control import limits
+from tests.integration.bacnet.site import COUNTER, STATUS, commanding, eventually
 
 
 async def test_a_dry_run_shows_what_would_be_written_and_writes_nothing(site, vav):
@@ -132,6 +121,71 @@ async def test_a_plain_value_that_someone_changes_is_left_alone_and_kept(site, v
     await eventually(lambda: vav.value("Cooling setpoint"), 73)
 
 
+@pytest.fixture
+def hours_later_by_day(monkeypatch):
+    monkeypatch.setattr(claims, "FRESH_S", 0)
+    monkeypatch.setattr(claims, "NIGHT_HOURS", ())
+
+
+@pytest.mark.parametrize(("bms_writes", "left"), [(None, 85), (86.0, 86)])
+async def test_a_saved_setback_that_the_bms_may_have_ended_waits_for_the_night(
+    site, vav, hours_later_by_day, monkeypatch, bms_writes, left
+):
+    vav["Cooling setpoint"].presentValue = 85.0
+    await commanding(site, vav, write_cooling_setpoint="Cooling setpoint")
+    vav["Cooling setpoint"].presentValue = 75.2  # the schedule's morning write leaves no trace
+    await site.command(on=False)
+    await site.reload()
+    await site.shows(STATUS, "dry_run")
+    assert "tonight" in site.state(STATUS, "points")["1001/AV2"]
+    assert vav.value("Cooling setpoint") == 75.2
+    if bms_writes:
+        vav["Cooling setpoint"].presentValue = bms_writes
+    monkeypatch.setattr(claims, "NIGHT_HOURS", range(24))
+    await eventually(lambda: (vav.value("Cooling setpoint"), site.bacnet.memory.claims), (left, {}))
+
+
+async def test_a_setback_of_ours_never_waits_for_the_night(site, vav, hours_later_by_day):
+    await commanding(site, vav, write_cooling_setpoint="Cooling setpoint")
+    await site.hold("standby")
+    await eventually(lambda: vav.value("Cooling setpoint"), 77)
+    await site.unload()
+    assert vav.value("Cooling setpoint") == 76
+
+
+async def test_a_plain_point_that_reads_nan_is_not_written_and_blocks_no_other(site, vav):
+    vav["Cooling setpoint"].presentValue = math.nan
+    await site.bind(
+        write_cooling_setpoint=vav.point("Cooling setpoint"), write_mode=vav.point("Mode")
+    )
+    await site.command()
+    await eventually(lambda: "1001/AV2: the controller answered a value" in site.trouble())
+    assert vav.writes == [("Mode", 14)]
+
+
+async def test_an_open_window_sets_back_only_a_room_with_nobody_in_it(site, monkeypatch):
+    monkeypatch.setattr(limits, "WINDOW_DELAY_S", 0)
+    vav = await site.vav()
+    await site.set("binary_sensor.window", "on")
+    await site.open(site.room(sensors={COUNTER: "people_count", "binary_sensor.window": "window"}))
+    await commanding(site, vav, write_occupancy="Occupancy", write_mode="Mode")
+    assert site.state("sensor.study_mode", "reason") == "window_open"
+    assert (vav.priorities("Occupancy"), vav.priorities("Mode")) == ({14: 1}, {14: 1})
+    await site.hold("preconditioning")
+    await eventually(lambda: (vav.value("Occupancy"), vav.value("Mode")), (0, 2))
+
+
+async def test_a_holiday_does_not_set_back_a_room_whose_occupancy_is_unknown(site, vav):
+    await commanding(site, vav, write_mode="Mode")
+    await site.entry.runtime_data.control.async_set_holiday(True)
+    await site.call("button.press", entity_id="button.study_nobody_here")
+    await eventually(lambda: vav.priorities("Mode"), {14: 2})
+    await site.call("button.press", entity_id="button.study_undo_correction")
+    await site.set(COUNTER, "unavailable")
+    await site.shows(STATUS, "released")
+    assert vav.priorities("Mode") == {}
+
+
 async def test_a_change_of_priority_leaves_nothing_at_the_old_one(site, vav):
     await commanding(site, vav, write_mode="Mode")
     await site.bind(priority=10)
@@ -143,17 +197,6 @@ async def test_a_point_that_is_bound_later_starts_in_a_dry_run(site, vav):
     await site.bind(write_occupancy=vav.point("Occupancy"))
     await site.shows(STATUS, "dry_run")
     assert {name for name, _ in vav.writes} == {"Mode"}
-
-
-async def test_nothing_is_commanded_that_cannot_be_saved(site, vav, monkeypatch):
-    async def full_disk(*_):
-        """Write nothing, as a store does after logging the error."""
-
-    await site.bind(write_mode=vav.point("Mode"))
-    monkeypatch.setattr(Store, "async_save", full_disk)
-    await site.command()
-    await site.shows(STATUS, "fault")
-    assert vav.writes == []
 
 
 async def test_the_heartbeat_keeps_changing_only_while_the_zone_is_known(site, vav):

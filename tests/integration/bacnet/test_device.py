@@ -142,6 +142,16 @@ async def test_subscriptions_are_limited_and_expire(site, monkeypatch):
     await eventually(lambda: refusal(bms.subscribe("analog-value,1", process=4)), None)
 
 
+async def test_a_client_that_is_gone_gives_up_its_place(site, monkeypatch):
+    monkeypatch.setattr(subscriptions, "MOST_CLIENTS", 1)
+    await site.open()
+    tool, bms = await site.bms(), await site.bms(instance=10)
+    await tool.subscribe("analog-value,1", confirmed=True, lifetime=0)
+    assert await refusal(bms.subscribe("analog-value,1")) == "no-space-to-add-list-element"
+    tool.deaf = True
+    await eventually(lambda: refusal(bms.subscribe("analog-value,1")), None)
+
+
 async def test_nothing_can_be_written_by_default(site):
     await site.open()
     bms = await site.bms()
@@ -255,8 +265,9 @@ async def test_numbers_outlast_renames_removals_and_restarts_and_are_never_reuse
     assert await refusal(bms.read(hall)) == "unknown-object"
 
 
+@pytest.mark.parametrize("clock", ["moved on", "came round"])
 async def test_a_restored_backup_gives_a_new_room_none_of_the_lost_numbers(
-    site, hass_storage, monkeypatch
+    site, hass_storage, monkeypatch, clock
 ):
     monkeypatch.setattr(memory, "time", lambda: 1e9)
     await site.open()
@@ -265,8 +276,11 @@ async def test_a_restored_backup_gives_a_new_room_none_of_the_lost_numbers(
     site.hass.config_entries.async_remove_subentry(site.entry, "hall")
     await site.unload()
     hass_storage["occupancy_ml.bacnet"] = backup
-    monkeypatch.setattr(memory, "time", lambda: 1e9 + 300)
+    later_s = 300 if clock == "moved on" else memory.ZONE_NUMBERS
+    monkeypatch.setattr(memory, "time", lambda: 1e9 + later_s)
     await site.reload()
+    if clock == "came round":
+        assert await refusal(bms.read(lost)) == "unknown-object"
     assert await bms.find("Study.Mode") == study
     assert await _add(site, bms, "Attic") not in (study, lost)
 

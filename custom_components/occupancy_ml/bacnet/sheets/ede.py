@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from homeassistant.util import dt as dt_util
 
-from ..points import PointSpec
+from ..points import ListedPoint
 from ..references import DEVICE
 from ..settings import NetworkSettings
 from .table import write_table
@@ -30,14 +30,14 @@ _COLUMNS = (
 _MANDATORY_COLUMNS = 5
 
 
-def _references(specs: Sequence[PointSpec]) -> dict[tuple[str, ...], int]:
+def _references(points: Sequence[ListedPoint]) -> dict[tuple[str, ...], int]:
     """Return a number for each list of state texts."""
-    return {states: n for n, states in enumerate(sorted({s.states for s in specs} - {()}), 1)}
+    return {states: n for n, states in enumerate(sorted({p.spec.states for p in points} - {()}), 1)}
 
 
-def write_ede(network: NetworkSettings, specs: Sequence[PointSpec]) -> str:
+def write_ede(network: NetworkSettings, points: Sequence[ListedPoint]) -> str:
     """Return the EDE file."""
-    instance, references = network.instance, _references(specs)
+    instance, references = network.instance, _references(points)
     rows: list[Sequence[object]] = [
         ["# Engineering-Data-Exchange"],
         ["PROJECT_NAME", network.name],
@@ -52,12 +52,12 @@ def write_ede(network: NetworkSettings, specs: Sequence[PointSpec]) -> str:
         [network.name, instance, network.name, DEVICE, instance]
         + [""] * (len(_COLUMNS) - _MANDATORY_COLUMNS),
     ]
-    for spec in specs:
+    for number, name, spec in points:
         states = len(spec.states)
         limits = (states, 1, states) if spec.commandable else ("", "", "")
         rows.append(
             [
-                *(spec.name, instance, spec.name, int(spec.kind), spec.instance, spec.description),
+                *(name, instance, name, int(spec.kind), number, spec.description),
                 *limits,
                 *("Y" if spec.commandable else "N", "Y", "", ""),
                 references.get(spec.states, ""),
@@ -68,13 +68,13 @@ def write_ede(network: NetworkSettings, specs: Sequence[PointSpec]) -> str:
     return write_table(rows, ";")
 
 
-def write_state_texts(specs: Sequence[PointSpec]) -> str:
+def write_state_texts(points: Sequence[ListedPoint]) -> str:
     """Return the file that the EDE file's state text references point into."""
     return write_table(
         [
             ["#State Text Reference"],
             ["#Reference Number", "Text 1 or Inactive-Text", "Text 2 or Active-Text", "Text 3"],
-            *([number, *states] for states, number in _references(specs).items()),
+            *([number, *states] for states, number in _references(points).items()),
         ],
         ";",
     )

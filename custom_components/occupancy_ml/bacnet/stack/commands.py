@@ -1,54 +1,20 @@
-"""Commanding a controller's point, and giving it back."""
+"""Commanding a controller's point."""
 
 from dataclasses import replace
-from math import inf, isclose
-from time import monotonic
+from math import inf, isfinite
+from time import monotonic, time
 
 from ...core.errors import OccupancyError
 from .. import timing
-from ..fit import PointInfo, check_output, in_words, output_value
+from ..fit import PointInfo, check_output, comfort_rank, in_words, output_value
 from ..link import CommandStatus, Outcome, ZoneLink
 from ..memory import Claim, Memory
-from ..references import PointReference
 from ..settings import Binding, Output
-from .controller import Controller
+from .claims import async_release, is_ours, near, same
+from .controller import UNREADABLE, Controller
 from .station import NoAnswerError, RefusedError
 
-# A controller may round a setpoint to whole degrees, or an airflow to a few percent.
-ROUNDING, RELATIVE_ROUNDING = 0.5, 0.02
-
-
-def _same(one: float | None, other: float | None) -> bool:
-    """Compare as far as the 32 bits of a REAL allow."""
-    return one is not None and other is not None and isclose(one, other, rel_tol=1e-6)
-
-
-def _near(value: float, present: float, point: PointReference) -> bool:
-    """Return whether a point's value may be what the controller made of ours."""
-    if not point.kind.is_analog:
-        return value == present
-    return isclose(value, present, rel_tol=RELATIVE_ROUNDING, abs_tol=ROUNDING)
-
-
-def _is_ours(present: float, claim: Claim, point: PointReference) -> bool:
-    """Return whether a point with no priority array holds a value that we left in it."""
-    return any(_same(present, value) for value in claim.written) or (
-        len(claim.written) > 1 and _near(claim.written[-1], present, point)
-    )
-
-
-async def async_release(controller: Controller, memory: Memory, point: PointReference) -> None:
-    """Relinquish our priority only, or put a value back if ours is still there."""
-    claim = memory.claims[point]
-    try:
-        if claim.own_value is None:
-            await controller.async_write(point, None, claim.priority)
-        elif _is_ours(await controller.async_value(point), claim, point):
-            await controller.async_write(point, claim.own_value, claim.priority)
-    except RefusedError as error:
-        if error.code != "unknown-object":
-            raise
-    del memory.claims[point]
+PUT_BACK_TONIGHT = "it gets its own value back tonight, unless the BMS writes it first"
 
 
 class Command:
@@ -58,15 +24,23 @@ class Command:
         self, controller: Controller, memory: Memory, link: ZoneLink, binding: Binding[Output]
     ) -> None:
         self._controller, self._memory, self.link, self.binding = controller, memory, link, binding
-        self._point = binding.point
+        self.point = binding.point
         self._sent: float | None = None
         self._echo: float | None = None
         """What the controller made of it."""
         self._checked_at = -inf
+        self._slot_is_known = False
 
     def check_soon(self) -> None:
         """Read the point back at the next step."""
         self._checked_at = -inf
+
+    def lose(self, status: CommandStatus, cause: str) -> None:
+        """Take note that the point cannot be reached."""
+        self.check_soon()
+        if self.point in self._memory.claims:
+            self._sent = None  # a value that is gone afterwards is a reboot's doing, not a person's
+        self.link.show_outcome(self.binding, Outcome(status, detail=cause))
 
     async def async_step(self) -> None:
         """Bring the point in line with the zone's decision, and show what became of it."""
@@ -79,28 +53,17 @@ class Command:
         self.link.show_outcome(self.binding, outcome)
 
     async def _async_follow(self) -> Outcome:
-        link, role = self.link, self.binding.role
-        try:
-            info = await self._controller.async_describe(self._point)
-            check_output(role, info, link.modes)
-        except NoAnswerError:
-            raise
-        except OccupancyError:
-            await self._async_let_go()
-            raise
-        value = output_value(role, info, link.decision, link.modes)
+        link, info = self.link, await self._async_describe()
+        value = output_value(self.binding.role, info, link.decision, link.modes)
         words = None if value is None else in_words(value, info)
         if not link.control.drives_controllers:
-            await self._async_let_go()
-            return Outcome(CommandStatus.DRY_RUN, words)
+            return Outcome(CommandStatus.DRY_RUN, words, await self._async_let_go())
         if value is None:
-            await self._async_let_go()
-            return Outcome(CommandStatus.RELEASED)
-        claim = self._memory.claims.get(self._point)
-        if claim and (claim.priority, claim.own_value is None) != (
-            link.bindings.priority,
-            info.commandable,
-        ):
+            if info.commandable:
+                await self._async_claim_leftover()
+            return Outcome(CommandStatus.RELEASED, None, await self._async_let_go())
+        claim, wanted = self._memory.claims.get(self.point), link.bindings.priority
+        if claim and (claim.priority, claim.own_value is None) != (wanted, info.commandable):
             await self._async_let_go()
         if value == self._sent and monotonic() - self._checked_at < timing.CHECK_S:
             return link.outcome(self.binding)
@@ -114,15 +77,38 @@ class Command:
         self._sent, self._checked_at = value, monotonic()
         return replace(outcome, value=words)
 
-    async def _async_let_go(self) -> None:
+    async def _async_describe(self) -> PointInfo:
+        """Return what the point is. One that no longer suits its use is given back."""
+        try:
+            info = await self._controller.async_describe(self.point)
+            check_output(self.binding.role, info, self.link.modes)
+        except NoAnswerError:
+            raise
+        except OccupancyError:
+            await self._async_let_go()
+            raise
+        return info
+
+    async def _async_let_go(self) -> str | None:
+        """Give the point back, and return why not if that has to wait."""
         self._sent = self._echo = None
-        if self._point in self._memory.claims:
-            await async_release(self._controller, self._memory, self._point)
+        if self.point in self._memory.claims:
+            await async_release(self._controller, self._memory, self.point)
+        return PUT_BACK_TONIGHT if self.point in self._memory.claims else None
+
+    async def _async_claim_leftover(self) -> None:
+        """Look once for a command at our priority that a restored backup does not know of."""
+        claims, priority = self._memory.claims, self.link.bindings.priority
+        if not self._slot_is_known and self.point not in claims:
+            slots = await self._controller.async_priorities(self.point)
+            if slots[priority - 1] is not None:
+                claims[self.point] = Claim(priority)
+        self._slot_is_known = True
 
     async def _async_keep_slot(self, value: float, info: PointInfo) -> Outcome:
-        controller, point, priority = self._controller, self._point, self.link.bindings.priority
+        controller, point, priority = self._controller, self.point, self.link.bindings.priority
         slots = await controller.async_priorities(point) if value == self._sent else None
-        if slots is None or not _same(slots[priority - 1], self._echo):  # as after a reboot
+        if slots is None or not same(slots[priority - 1], self._echo):  # as after a reboot
             await self._async_claim_and_write(Claim(priority), value)
             slots = await controller.async_priorities(point)
             self._echo = slots[priority - 1]
@@ -132,41 +118,69 @@ class Command:
         return self._read_back(value, await controller.async_value(point), info)
 
     async def _async_keep_value(self, value: float, info: PointInfo) -> Outcome:
-        controller, point, priority = self._controller, self._point, self.link.bindings.priority
+        point, claims = self.point, self._memory.claims
         if self.binding.role is Output.HEARTBEAT:  # an old beat is nothing to put back
-            await controller.async_write(point, value, priority)
+            await self._controller.async_write(point, value, self.link.bindings.priority)
             return Outcome(CommandStatus.FOLLOWING)
-        present, claim = await controller.async_value(point), self._memory.claims.get(point)
-        ours = claim is not None and _is_ours(present, claim, point)
-        if value == self._sent and self._echo is not None and not ours:
+        present = await self._async_plain_value()
+        if point in claims and not is_ours(present, claims[point], point):
+            del claims[point]
+        is_due, has_changed = (
+            value != self._sent or self._echo is None,
+            not same(present, self._echo),
+        )
+        if has_changed and not is_due and point not in claims:
             # Someone has changed it. That is now the value to keep, until the zone's need changes.
-            self._memory.claims.pop(point, None)
             return Outcome(CommandStatus.OVERRIDDEN, None, f"changed to {in_words(present, info)}")
-        if value != self._sent or not _same(present, self._echo):
-            own_value = claim.own_value if claim and ours else present
-            claim = Claim(priority, own_value, (present, value))
-            await self._async_claim_and_write(claim, value)
-            before, present = present, await controller.async_value(point)
-            self._echo = present
-            # A gateway may show a write only later, which must not pass for someone's change.
-            shown = _same(present, value) or not _same(present, before)
-            written = (present,) if shown and _near(value, present, point) else (present, value)
-            self._memory.claims[point] = replace(claim, written=written)
+        if is_due or has_changed:
+            present = await self._async_replace(present, value)
         return self._read_back(value, present, info)
+
+    async def _async_replace(self, before: float, value: float) -> float:
+        """Write a point that has no priority array, and return what it then reads."""
+        point, link = self.point, self.link
+
+        def rank(each: float) -> float:
+            return comfort_rank(self.binding.role, each, link.modes)
+
+        held = self._memory.claims.get(point)
+        own, read_at = before, time()
+        if held and held.own_value is not None:
+            own, read_at = held.own_value, held.read_at
+        # Until the write has shown, the point may hold either value.
+        sets_back = rank(own) <= rank(before) and rank(own) < rank(value)
+        claim = Claim(link.bindings.priority, own, (before, value), read_at, sets_back)
+        await self._async_claim_and_write(claim, value)
+        self._echo = present = await self._async_plain_value()
+        # A gateway may show a write only later, which must not pass for someone's change.
+        if (same(present, value) or not same(present, before)) and near(value, present, point):
+            claim = replace(claim, written=(present,), sets_back=rank(own) < rank(present))
+        else:
+            claim = replace(claim, written=(present, value))
+        self._memory.claims[point] = claim
+        return present
+
+    async def _async_plain_value(self) -> float:
+        """Return the present value, which must be one that can be saved and written back."""
+        if not isfinite(present := await self._controller.async_value(self.point)):
+            raise RefusedError(UNREADABLE)
+        return present
 
     async def _async_claim_and_write(self, claim: Claim, value: float) -> None:
         claims = self._memory.claims
-        before, claims[self._point] = claims.get(self._point), claim
+        before, claims[self.point] = claims.get(self.point), claim
         # If no answer comes, the write may have gone through or not.
         self._sent = None
         if not await self._memory.async_save():
             if before is None:
-                del claims[self._point]
+                del claims[self.point]
+            else:
+                claims[self.point] = before
             await self._async_let_go()
             raise OccupancyError("nothing is written while the disk cannot be written")
-        await self._controller.async_write(self._point, value, claim.priority)
+        await self._controller.async_write(self.point, value, claim.priority)
 
     def _read_back(self, value: float, present: float, info: PointInfo) -> Outcome:
-        if _near(value, present, self._point):
+        if near(value, present, self.point):
             return Outcome(CommandStatus.FOLLOWING)
         return Outcome(CommandStatus.FAULT, detail=f"it reads back {in_words(present, info)}")

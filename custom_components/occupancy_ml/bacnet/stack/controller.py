@@ -1,6 +1,7 @@
 """Another device: finding it, and reading and writing its points."""
 
 import asyncio
+import struct
 from contextlib import suppress
 from math import inf
 from time import monotonic
@@ -10,7 +11,7 @@ from bacpypes3.apdu import ReadPropertyRequest, SubscribeCOVRequest, WriteProper
 from bacpypes3.basetypes import PropertyIdentifier as Property
 from bacpypes3.errors import DecodingError, InvalidTag
 from bacpypes3.pdu import Address
-from bacpypes3.primitivedata import Null, TagClass
+from bacpypes3.primitivedata import Null, ObjectIdentifier, TagClass
 
 from .. import timing
 from ..fit import PointInfo
@@ -23,22 +24,32 @@ MOST_BROWSED_OBJECTS = 2000
 COV_PROCESS = 1
 UNREADABLE = "a value that cannot be read"
 _KINDS = frozenset(ObjectKind)
+_LARGEST_REAL = float.fromhex("0x1.fffffep127")
 
 
 def values_of(content: Any) -> list[Any]:
     """Return the plain values in a property, with None for NULL."""
     try:
         values = [t.app_to_object() for t in content.tagList if t.tag_class == TagClass.application]
-    except DecodingError, InvalidTag, LookupError, ValueError:
+    except DecodingError, InvalidTag, LookupError, ValueError, struct.error:
         raise RefusedError(UNREADABLE) from None
     return [None if isinstance(value, Null) else value for value in values]
 
 
 def number_in(values: list[Any]) -> float:
     """Return the one number that a property must hold."""
-    if len(values) != 1 or not isinstance(values[0], int | float):
-        raise RefusedError(UNREADABLE)
-    return float(values[0])
+    match values:
+        case [float(value)]:
+            return float(value)
+    return float(whole_number_in(values))
+
+
+def whole_number_in(values: list[Any]) -> int:
+    """Return the one whole number, of up to 32 bits, that a property must hold."""
+    match values:
+        case [int(value)] if value.bit_length() <= 32:
+            return int(value)
+    raise RefusedError(UNREADABLE)
 
 
 class Controller:
@@ -54,7 +65,7 @@ class Controller:
     async def async_identify(self, address: str) -> None:
         """Become whichever device is at an address."""
         self.address, self.hint = Address(address), address
-        with suppress(RefusedError):
+        with suppress(NoAnswerError, RefusedError):
             match await self._read((DEVICE, WILDCARD_INSTANCE), Property.objectIdentifier):
                 case [(_, instance)]:
                     self.instance = int(instance)
@@ -65,7 +76,7 @@ class Controller:
             if self.address in addresses:
                 self.instance = instance
                 return
-        raise NoAnswerError(f"the device at {address} does not tell its instance")
+        raise NoAnswerError(f"no device at {address} tells its instance")
 
     async def async_reach(self) -> None:
         """Make sure that it is there, and that its address has not gone to another device."""
@@ -115,16 +126,23 @@ class Controller:
             array = None if kind.is_input else await self._optional(point, Property.priorityArray)
             self._infos[point] = PointInfo(
                 kind=kind,
-                unit=None if unit is None else int(number_in(unit)),
-                states=None if states is None else int(number_in(states)),
+                unit=None if unit is None else whole_number_in(unit),
+                states=None if states is None else whole_number_in(states),
                 state_texts=await self._state_texts(point),
                 commandable=array is not None,
             )
         return self._infos[point]
 
     async def async_value(self, point: PointReference) -> float:
-        """Return a point's present value."""
-        return number_in(await self._read(_identifier(point), Property.presentValue))
+        """Return a point's present value, if it is one that its kind of object can hold."""
+        value = number_in(await self._read(point.identifier, Property.presentValue))
+        if point.kind.is_analog:
+            is_wrong = _LARGEST_REAL < abs(value) < inf
+        else:
+            is_wrong = not (value.is_integer() and 0 <= value < 2**32)
+        if is_wrong:
+            raise RefusedError(UNREADABLE)
+        return value
 
     async def async_flags(self, point: PointReference) -> list[Any]:
         """Return a point's status flags, as read."""
@@ -132,7 +150,7 @@ class Controller:
 
     async def async_priorities(self, point: PointReference) -> list[float | None]:
         """Return a point's priority array, highest first."""
-        slots = await self._read(_identifier(point), Property.priorityArray)
+        slots = await self._read(point.identifier, Property.priorityArray)
         if len(slots) != 16:
             raise RefusedError(UNREADABLE)
         return [None if slot is None else number_in([slot]) for slot in slots]
@@ -141,7 +159,7 @@ class Controller:
         """Write a present value. None relinquishes."""
         await self._station.ask(
             WritePropertyRequest(
-                objectIdentifier=_identifier(point),
+                objectIdentifier=point.identifier,
                 propertyIdentifier=Property.presentValue,
                 propertyValue=typed(point.kind, value),
                 priority=priority,
@@ -153,7 +171,7 @@ class Controller:
         """Start, renew or cancel a subscription. Some controllers refuse by saying nothing."""
         request = SubscribeCOVRequest(
             subscriberProcessIdentifier=COV_PROCESS,
-            monitoredObjectIdentifier=_identifier(point),
+            monitoredObjectIdentifier=point.identifier,
             issueConfirmedNotifications=None if cancel else True,
             lifetime=None if cancel else timing.COV_LIFETIME_S,
             destination=self.address,
@@ -172,18 +190,27 @@ class Controller:
         try:
             listed = await self._read(device, Property.objectList)
         except RefusedError:  # too long for one frame
-            length = int(number_in(await self._read(device, Property.objectList, 0)))
+            length = whole_number_in(await self._read(device, Property.objectList, 0))
             listed = []
             for index in range(1, min(length, MOST_BROWSED_OBJECTS) + 1):
                 listed += await self._read(device, Property.objectList, index)
-        identifiers = [identifier_of(each) for each in listed if isinstance(each, tuple)]
-        return {
-            PointReference(self.instance, ObjectKind(kind), instance, self.hint): await self._name(
-                (kind, instance)
-            )
+        identifiers = [identifier_of(each) for each in listed if isinstance(each, ObjectIdentifier)]
+        points = [
+            PointReference(self.instance, ObjectKind(kind), instance, self.hint)
             for kind, instance in identifiers
-            if kind in _KINDS
-        }
+            if kind in _KINDS and instance != WILDCARD_INSTANCE
+        ]
+        return {point: await self._point_name(point) for point in points}
+
+    async def _point_name(self, point: PointReference) -> str:
+        """One point that does not tell its name must not hide the others."""
+        try:
+            return await self._name(point.identifier)
+        except NoAnswerError:
+            await self.async_reach()
+        except RefusedError:
+            pass
+        return ""
 
     async def _name(self, identifier: Identifier) -> str:
         try:
@@ -198,13 +225,13 @@ class Controller:
             return {}
         wanted = Property.activeText if point.kind.is_binary else Property.stateText
         try:
-            return dict(enumerate(map(str, await self._read(_identifier(point), wanted)), 1))
+            return dict(enumerate(map(str, await self._read(point.identifier, wanted)), 1))
         except RefusedError:  # they are optional, and may be too long for one frame
             return {}
 
     async def _optional(self, point: PointReference, wanted: int) -> list[Any] | None:
         try:
-            return await self._read(_identifier(point), wanted)
+            return await self._read(point.identifier, wanted)
         except RefusedError as error:
             if error.code != "unknown-property":
                 raise
@@ -224,7 +251,3 @@ class Controller:
         if not hasattr(answer, "propertyValue"):
             raise RefusedError(UNREADABLE)
         return values_of(answer.propertyValue)
-
-
-def _identifier(point: PointReference) -> Identifier:
-    return int(point.kind), point.instance

@@ -1,6 +1,6 @@
 """Our device: its objects, and the services that reach them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from time import time
 from typing import Any
@@ -11,7 +11,6 @@ from bacpypes3.apdu import (
     IHaveRequest,
     ReadPropertyMultipleRequest,
     ReadPropertyRequest,
-    SimpleAckPDU,
     SubscribeCOVRequest,
     WhoHasRequest,
     WhoIsRequest,
@@ -45,10 +44,11 @@ from .encoding import (
     enclosed,
     enumerated,
     identifier_of,
+    object_identifier,
     text,
     unsigned,
 )
-from .objects import BacnetObject, CommandablePoint, Point, Properties
+from .objects import IDENTITY, BacnetObject, CommandablePoint, Point, Properties
 from .station import Station
 from .subscriptions import Subscriptions
 from .transactions import LONGEST_APDU, SEGMENT_TIMEOUT_MS
@@ -77,8 +77,8 @@ _TYPES = (DEVICE, ObjectKind.AI, ObjectKind.AV, ObjectKind.BI, ObjectKind.MSI, O
 class Device:
     """Answers for our objects. Only the present value of a commandable point can be written."""
 
-    def __init__(self, station: Station, version: str) -> None:
-        self._station = station
+    def __init__(self, station: Station, version: str, on_missed: Callable[[int], None]) -> None:
+        self._station, self._on_missed = station, on_missed
         self.identifier = DEVICE, station.network.instance
         self.subscriptions = Subscriptions(station, self._find)
         self._object = BacnetObject(self.identifier, station.network.name, self._describe(version))
@@ -92,7 +92,7 @@ class Device:
         before = self._objects
         self._objects = {each.identifier: each for each in (self._object, *points)}
         self._names = {each.name: each for each in self._objects.values()}
-        self._object_list = tuple(each.encoded_identifier for each in self._objects.values())
+        self._object_list = tuple(map(object_identifier, self._objects))
         self._revision = max(self._revision + 1, int(time()))
         for identifier in before.keys() - self._objects.keys():
             self.subscriptions.drop_point(identifier)
@@ -123,6 +123,7 @@ class Device:
 
     def _describe(self, version: str) -> Properties:
         return {
+            **IDENTITY,
             Property.description: text("Occupancy and air quality of each zone"),
             Property.systemStatus: enumerated(0),
             Property.vendorName: text("Occupancy ML"),
@@ -134,7 +135,7 @@ class Device:
             Property.protocolRevision: unsigned(PROTOCOL_REVISION),
             Property.protocolServicesSupported: bits(_SERVICE_BITS, *_SERVICES),
             Property.protocolObjectTypesSupported: bits(_TYPE_BITS, *_TYPES),
-            Property.objectList: lambda: self._object_list,
+            Property.objectList: lambda _: self._object_list,
             Property.maxApduLengthAccepted: unsigned(LONGEST_APDU),
             Property.segmentationSupported: enumerated(Segmentation.segmentedTransmit),
             Property.maxSegmentsAccepted: unsigned(1),
@@ -142,14 +143,15 @@ class Device:
             Property.apduTimeout: unsigned(int(1000 * timing.ANSWER_WITHIN_S)),
             Property.numberOfApduRetries: unsigned(timing.RETRIES),
             Property.deviceAddressBinding: b"",
-            Property.databaseRevision: lambda: unsigned(self._revision),
-            Property.activeCovSubscriptions: self.subscriptions.listed,
+            Property.databaseRevision: lambda _: unsigned(self._revision),
+            Property.activeCovSubscriptions: lambda _: self.subscriptions.listed(),
         }
 
     def _find(self, identifier: Identifier) -> BacnetObject:
         if identifier == (DEVICE, WILDCARD_INSTANCE):
             return self._object
         if (found := self._objects.get(identifier)) is None:
+            self._on_missed(identifier[1])
             raise ObjectError("unknownObject")
         return found
 
@@ -173,7 +175,7 @@ class Device:
             await self._station.tell(
                 IHaveRequest(
                     deviceIdentifier=self.identifier,
-                    objectIdentifier=(int(found.identifier[0]), found.identifier[1]),
+                    objectIdentifier=found.identifier,
                     objectName=found.name,
                     destination=apdu.pduSource,
                 )
@@ -234,10 +236,10 @@ class Device:
             raise PropertyError("propertyIsNotAnArray")
         match [(tag.tag_class, tag.tag_number, tag) for tag in apdu.propertyValue.tagList[1:-1]]:
             case [(TagClass.application, TagNumber.null, _)]:
-                found.command(priority, None)
+                state = None
             case [(TagClass.application, TagNumber.unsigned, tag)]:
-                found.command(priority, int.from_bytes(tag.tag_data))
+                state = int.from_bytes(tag.tag_data)
             case _:
                 raise PropertyError("invalidDataType")
-        await self._station.response(SimpleAckPDU(context=apdu))
-        self.subscriptions.check(found)
+        command = found.subject.async_command
+        self._station.acknowledge_after(lambda _: command(priority, state), apdu)

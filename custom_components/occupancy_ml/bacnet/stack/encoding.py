@@ -12,7 +12,6 @@ from bacpypes3.primitivedata import (
     CharacterString,
     Enumerated,
     Null,
-    ObjectIdentifier,
     Real,
     Unsigned,
 )
@@ -23,6 +22,7 @@ type Identifier = tuple[int, int]
 """An object's type and instance."""
 
 WILDCARD_INSTANCE = 2**22 - 1
+_OBJECT_IDENTIFIER_TAG = b"\xc4"
 
 
 def identifier_of(value: Any) -> Identifier:
@@ -66,7 +66,7 @@ def bits(length: int, *set_bits: int) -> bytes:
 
 def object_identifier(identifier: Identifier) -> bytes:
     """Return an object identifier."""
-    return encoded(ObjectIdentifier(identifier[0] << 22 | identifier[1]))
+    return _OBJECT_IDENTIFIER_TAG + _packed(identifier)
 
 
 def context(tag: int, value: int | None) -> bytes:
@@ -79,7 +79,11 @@ def context(tag: int, value: int | None) -> bytes:
 
 def context_identifier(tag: int, identifier: Identifier) -> bytes:
     """Return an object identifier with a context tag."""
-    return bytes([tag << 4 | 12]) + (identifier[0] << 22 | identifier[1]).to_bytes(4)
+    return bytes([tag << 4 | 12]) + _packed(identifier)
+
+
+def _packed(identifier: Identifier) -> bytes:
+    return (identifier[0] << 22 | identifier[1]).to_bytes(4)
 
 
 def enclosed(tag: int, content: bytes) -> bytes:

@@ -35,10 +35,11 @@ class Input:
         """Subscribe and read afresh at the next step."""
         self._subscribed_at = self._heard_at = -inf
 
-    def lose(self) -> None:
+    def lose(self, trouble: str | None = None) -> None:
         """Have no value."""
         self._info = None
         self.take(None, [])
+        self.trouble = trouble
         self.check_soon()
 
     def take(self, value: float | None, flags: list[Any]) -> None:
@@ -73,8 +74,7 @@ class Input:
                 if self.subscribed and before not in (None, self._value):
                     self._subscribed_at = -inf  # a change that nobody told us of: a reboot, perhaps
         except RefusedError as error:
-            self.lose()
-            self.trouble = str(error)
+            self.lose(str(error))
 
     async def async_unsubscribe(self) -> None:
         """Free the controller's slot. Failing that, it is free within one lifetime."""

@@ -21,7 +21,7 @@ from ...core.errors import OccupancyError
 from .. import timing
 from ..link import ZoneLink
 from ..memory import Memory
-from ..points import PointSpec
+from ..points import ListedPoint
 from ..settings import Binding, NetworkSettings
 from .controller import Controller
 from .device import Device
@@ -29,8 +29,7 @@ from .publisher import Publisher
 from .station import Station
 from .worker import Worker
 
-# However fast a BMS writes, the disk is written at most this often.
-SAVE_GAP_S = 1.0
+# Few enough for a router to a slow MS/TP line.
 NAMES_AT_ONCE = 16
 
 
@@ -41,9 +40,8 @@ class Node:
         self.network, self._station, self._memory = station.network, station, memory
         self.duplicate: str | None = None
         """The address of another device with our instance."""
-        self._device = Device(station, version)
-        self._commanded = asyncio.Event()
-        self._publisher = Publisher(self._device, memory, self._commanded.set)
+        self._device = Device(station, version, memory.note_missed)
+        self._publisher = Publisher(self._device, memory)
         self._workers: dict[int, Worker] = {}
         self._serving = False
         station.i_am_listeners.append(self._heard)
@@ -91,12 +89,7 @@ class Node:
         if not self._serving:
             self._serving = True
             self._device.start_serving()
-            for job in (
-                self._async_beat,
-                self._async_announce,
-                self._async_watch_duplicate,
-                self._async_save_commands,
-            ):
+            for job in (self._async_beat, self._async_announce, self._async_watch_duplicate):
                 self._station.spawn(job())
 
     def troubles(self) -> Iterator[str]:
@@ -108,9 +101,9 @@ class Node:
         for worker in self._workers.values():
             yield from worker.troubles()
 
-    def specs(self) -> list[PointSpec]:
+    def listed(self) -> list[ListedPoint]:
         """Return what is fixed about each of our points."""
-        return [point.spec for point in self._publisher.points()]
+        return [ListedPoint(p.identifier[1], p.name, p.spec) for p in self._publisher.points()]
 
     def counts(self) -> dict[str, int]:
         """Return figures for the diagnostics."""
@@ -185,13 +178,6 @@ class Node:
             await asyncio.sleep(timing.CHECK_S)
             if self.duplicate and not await self._station.find(self.network.instance):
                 self.duplicate = None
-
-    async def _async_save_commands(self) -> None:
-        while True:
-            await self._commanded.wait()
-            self._commanded.clear()
-            await self._memory.async_save()
-            await asyncio.sleep(SAVE_GAP_S)
 
 
 def _duplicate(instance: int, address: str) -> str:

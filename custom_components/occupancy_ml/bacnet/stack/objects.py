@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache
-from math import isnan
+from math import isnan, nan
+from typing import Any, Protocol
 
 from bacpypes3.basetypes import PropertyIdentifier as Property, Reliability
 from bacpypes3.errors import PropertyError
 
-from ..points import NEVER_KNOWN, PointSpec
-from ..references import ObjectKind
-from ..units import Unit
+from ..points import PointSpec
 from .encoding import (
     FALSE,
     NULL,
@@ -27,13 +26,18 @@ from .encoding import (
 
 type Value = bytes | tuple[bytes, ...]
 """A tuple is an array."""
-type Properties = Mapping[int, Value | Callable[[], Value]]
+type Properties = Mapping[int, Value | Callable[[Any], Value]]
+"""A function is given the object."""
 
 _NORMAL = enumerated(0)
 _FAULT_BIT = 1
 _FLAGS = {False: bits(4), True: bits(4, _FAULT_BIT)}
 _RELIABILITY = {False: _NORMAL, True: enumerated(Reliability.unreliableOther)}
-_IDENTITY = (Property.objectIdentifier, Property.objectName, Property.objectType)
+IDENTITY: Properties = {
+    Property.objectIdentifier: lambda each: object_identifier(each.identifier),
+    Property.objectName: lambda each: text(each.name),
+    Property.objectType: lambda each: enumerated(each.identifier[0]),
+}
 _OPTIONAL = frozenset(
     {
         Property.activeText,
@@ -49,15 +53,10 @@ _OPTIONAL = frozenset(
 class BacnetObject:
     """A set of properties that can be read."""
 
+    __slots__ = ("_properties", "identifier", "name")
+
     def __init__(self, identifier: Identifier, name: str, properties: Properties) -> None:
-        self.identifier, self.name = identifier, name
-        self.encoded_identifier = object_identifier(identifier)
-        self._properties: Properties = {
-            Property.objectIdentifier: self.encoded_identifier,
-            Property.objectName: text(name),
-            Property.objectType: enumerated(identifier[0]),
-            **properties,
-        }
+        self.identifier, self.name, self._properties = identifier, name, properties
 
     def expand(self, group: int) -> list[int] | None:
         """Return the properties that `all`, `required` or `optional` stands for."""
@@ -71,11 +70,11 @@ class BacnetObject:
         """Return a property, or one element of it."""
         value = self._properties.get(identifier)
         if identifier == Property.propertyList:
-            value = tuple(enumerated(p) for p in self._properties if p not in _IDENTITY)
+            value = tuple(enumerated(p) for p in self._properties if p not in IDENTITY)
         if value is None:
             raise PropertyError("unknownProperty")
         if callable(value):
-            value = value()
+            value = value(self)
         if index is None:
             return value if isinstance(value, bytes) else b"".join(value)
         if isinstance(value, bytes):
@@ -85,56 +84,33 @@ class BacnetObject:
         return value[index - 1] if index else unsigned(len(value))
 
 
-@lru_cache(maxsize=256)
-def _shared_properties(
-    kind: ObjectKind, description: str, unit: Unit, increment: float, states: tuple[str, ...]
-) -> Properties:
-    properties: dict[int, Value] = {
-        Property.description: text(description),
-        Property.eventState: _NORMAL,
-        Property.outOfService: FALSE,
-    }
-    if kind.is_analog:
-        properties[Property.units] = enumerated(unit)
-        properties[Property.covIncrement] = encoded(typed(kind, increment))
-    elif kind.is_binary:
-        properties[Property.polarity] = _NORMAL
-        properties[Property.inactiveText], properties[Property.activeText] = map(text, states)
-    else:
-        properties[Property.numberOfStates] = unsigned(len(states))
-        properties[Property.stateText] = tuple(map(text, states))
-    return properties
+class Point[Subject = Any](BacnetObject):
+    """An object with a present value, which is worked out from its subject when it is wanted.
 
+    There are thousands, and the garbage collector walks all that each holds. So a point owns
+    nothing but its name: its properties and functions are shared with its like.
+    """
 
-class Point(BacnetObject):
-    """An object with a present value, which is worked out only when someone wants it."""
+    __slots__ = ("_fault_fn", "_last", "_value_fn", "spec", "subject")
 
     def __init__(
         self,
         spec: PointSpec,
-        value_fn: Callable[[], float | None],
-        fault_fn: Callable[[float], float] = lambda last: last,
-        more: Properties | None = None,
+        instance: int,
+        name: str,
+        subject: Subject,
+        value_fn: Callable[[Subject], float | None],
+        fault_fn: Callable[[Subject, float], float] = lambda _, last: last,
     ) -> None:
-        self.spec, self._value_fn, self._fault_fn = spec, value_fn, fault_fn
-        self._last = NEVER_KNOWN
-        shared = (spec.kind, spec.description, spec.unit, spec.increment, spec.states)
-        super().__init__(
-            (spec.kind, spec.instance),
-            spec.name,
-            {
-                Property.presentValue: lambda: encoded(typed(spec.kind, self.state()[0])),
-                Property.statusFlags: lambda: _FLAGS[self.state()[1]],
-                Property.reliability: lambda: _RELIABILITY[self.state()[1]],
-                **_shared_properties(*shared),
-                **(more or {}),
-            },
-        )
+        self.spec, properties = _shared(spec)
+        super().__init__((int(spec.kind), instance), name, properties)
+        self.subject, self._value_fn, self._fault_fn = subject, value_fn, fault_fn
+        self._last = nan
 
     def state(self) -> tuple[float, bool]:
         """Return the present value, and whether it is at fault."""
-        if (value := self._value_fn()) is None:
-            return self._fault_fn(self._last), True
+        if (value := self._value_fn(self.subject)) is None:
+            return self._fault_fn(self.subject, self._last), True
         self._last = value
         return value, False
 
@@ -157,25 +133,56 @@ class Point(BacnetObject):
         )
 
 
-class CommandablePoint(Point):
+class Commandable(Protocol):
+    """What holds a priority array."""
+
+    def slots(self) -> Mapping[int, int]:
+        """Return the state at each priority that has one."""
+
+    async def async_command(self, priority: int, state: int | None) -> None:
+        """Set a state, or relinquish with None."""
+
+
+class CommandablePoint(Point[Commandable]):
     """A multi-state value with a priority array. Its last state is the relinquish default."""
 
-    def __init__(
-        self,
-        spec: PointSpec,
-        slots_fn: Callable[[], Mapping[int, int]],
-        command: Callable[[int, int | None], None],
-    ) -> None:
-        self.command = command
-        """Takes a priority and a state, or None to relinquish."""
-        default = len(spec.states)
+    __slots__ = ()
 
-        def array() -> Value:
-            slots = slots_fn()
-            return tuple(unsigned(slots[n]) if n in slots else NULL for n in range(1, 17))
+    def __init__(self, spec: PointSpec, instance: int, name: str, subject: Commandable) -> None:
+        super().__init__(spec, instance, name, subject, self._present_value)
 
-        super().__init__(
-            spec,
-            lambda: slots[min(slots)] if (slots := slots_fn()) else default,
-            more={Property.priorityArray: array, Property.relinquishDefault: unsigned(default)},
-        )
+    def _present_value(self, subject: Commandable) -> int:
+        return slots[min(slots)] if (slots := subject.slots()) else len(self.spec.states)
+
+
+def _priority_array(point: CommandablePoint) -> Value:
+    slots = point.subject.slots()
+    return tuple(unsigned(slots[n]) if n in slots else NULL for n in range(1, 17))
+
+
+@lru_cache(maxsize=256)
+def _shared(spec: PointSpec) -> tuple[PointSpec, Properties]:
+    """Return the one copy of a spec, and the properties of every point that has it."""
+    kind, states = spec.kind, spec.states
+    properties: dict[int, Value | Callable[[Any], Value]] = {
+        **IDENTITY,
+        Property.presentValue: lambda point: encoded(typed(kind, point.state()[0])),
+        Property.statusFlags: lambda point: _FLAGS[point.state()[1]],
+        Property.reliability: lambda point: _RELIABILITY[point.state()[1]],
+        Property.description: text(spec.description),
+        Property.eventState: _NORMAL,
+        Property.outOfService: FALSE,
+    }
+    if kind.is_analog:
+        properties[Property.units] = enumerated(spec.unit)
+        properties[Property.covIncrement] = encoded(typed(kind, spec.increment))
+    elif kind.is_binary:
+        properties[Property.polarity] = _NORMAL
+        properties[Property.inactiveText], properties[Property.activeText] = map(text, states)
+    else:
+        properties[Property.numberOfStates] = unsigned(len(states))
+        properties[Property.stateText] = tuple(map(text, states))
+    if spec.commandable:
+        properties[Property.priorityArray] = _priority_array
+        properties[Property.relinquishDefault] = unsigned(len(states))
+    return spec, properties

@@ -119,7 +119,7 @@ class Port(Server[PDU], asyncio.DatagramProtocol):  # type: ignore[misc]
                 await self.response(PDU(frame, source=_address(sender), destination=local))
             except Exception as error:  # noqa: BLE001  bacpypes3 raises anything at a bad frame.
                 self.refused_frames += 1
-                LOGGER.debug("Dropped a frame from %s: %r", sender[0], error)
+                LOGGER.debug("Dropped a frame from %s: %s", sender[0], repr(error))
             busy_s += monotonic() - start
             if busy_s >= BUSY_S:
                 await asyncio.sleep(max(REST_S, busy_s))

@@ -1,31 +1,26 @@
 """Turns zones into the points of our device."""
 
 import asyncio
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack
+from collections.abc import Iterator, Mapping
 from functools import partial
 
-from bacpypes3.errors import PropertyError
+from bacpypes3.errors import ExecutionError, PropertyError
 
 from ...core.control import Mode
 from ..link import ZoneLink
-from ..memory import POINTS_PER_KIND, Memory
+from ..memory import AUTO, POINTS_PER_KIND, Memory
 from ..points import ZONE_POINTS, Follows, PointRow, PointSpec
 from ..references import ObjectKind
 from .device import Device
 from .objects import CommandablePoint, Point
+from .subscriptions import Subscriptions
 
-AUTO = "auto"
 # A name must fit in one unsegmented answer, and in a BMS's tables.
 LONGEST_ZONE_NAME = 64
 # It stays exact in a REAL, and fits a 16-bit register.
 HEARTBEAT_WRAPS_AT = 2**15
 HEARTBEAT = PointSpec(
-    kind=ObjectKind.AV,
-    instance=1,
-    name="Heartbeat",
-    description="Counts up while Occupancy ML is running",
-    increment=1,
+    kind=ObjectKind.AV, description="Counts up while Occupancy ML is running", increment=1
 )
 
 
@@ -33,103 +28,95 @@ class PublishedZone:
     """One zone's points."""
 
     def __init__(
-        self,
-        link: ZoneLink,
-        number: int,
-        name: str,
-        overrides: dict[int, str],
-        device: Device,
-        on_command: Callable[[], None],
+        self, zone_id: str, link: ZoneLink, name: str, memory: Memory, subscriptions: Subscriptions
     ) -> None:
-        self.link, self.name = link, name
+        self._zone_id, self.link, self.name = zone_id, link, name
+        self._memory, self._subscriptions = memory, subscriptions
+        self._first = memory.numbers[zone_id] * POINTS_PER_KIND
         self.made_from = _made_from(link)
         self.points: list[Point] = []
-        self._first, self._overrides = number * POINTS_PER_KIND, overrides
-        self._check, self._on_command = device.subscriptions.check, on_command
-        self._listening = ExitStack()
-        control = link.control
+        control, coordinator = link.control, link.control.coordinator
+        self._unsubscribers = [coordinator.listeners.async_add(link.follow_estimate)]
         for follows, listeners in (
-            (Follows.ESTIMATE, control.coordinator.listeners),
+            (Follows.ESTIMATE, coordinator.listeners),
             (Follows.DECISION, control.listeners),
-            (Follows.READINGS, control.coordinator.reading_listeners),
-            (Follows.FORECAST, control.coordinator.forecast_listeners),
+            (Follows.READINGS, coordinator.reading_listeners),
+            (Follows.FORECAST, coordinator.forecast_listeners),
         ):
             rows = [row for row in ZONE_POINTS if row.follows is follows and row.exists_fn(link)]
-            points = [self._point(row) for row in rows]
-            self._listening.callback(listeners.async_add(partial(self.check, points)))
-            self.points += points
-        self._listening.callback(control.coordinator.listeners.async_add(link.follow_estimate))
+            if points := [self._point(row) for row in rows]:
+                self._unsubscribers.append(
+                    listeners.async_add(partial(subscriptions.check, *points))
+                )
+                self.points += points
         if link.can_be_overridden:
             self.points.append(self._override_point())
-        else:
-            overrides.clear()
         self._apply_override()
 
     def close(self) -> None:
         """Stop following the zone."""
-        self._listening.close()
+        while self._unsubscribers:
+            self._unsubscribers.pop()()
 
-    def check(self, points: list[Point]) -> None:
-        """Tell subscribers of any change to some points."""
-        for point in points:
-            self._check(point)
+    def slots(self) -> dict[int, int]:
+        """Return the override's state at each priority that has one."""
+        modes = self.link.device_modes
+        return {
+            priority: modes.highest + 1 if mode == AUTO else modes.number(Mode(mode))
+            for priority, mode in self._memory.overrides.get(self._zone_id, {}).items()
+        }
+
+    async def async_command(self, priority: int, state: int | None) -> None:
+        """Set the override's state at a priority, or relinquish with None."""
+        modes, mode = self.link.device_modes, None
+        if state == modes.highest + 1:
+            mode = AUTO
+        elif state is not None:
+            if (known := modes.mode(state)) is None:
+                raise PropertyError("valueOutOfRange")
+            mode = known.value
+        saved = await self._memory.async_override(self._zone_id, priority, mode)
+        self._apply_override()
+        self._subscriptions.check(*self.points)
+        if not saved:
+            raise ExecutionError("resources", "noSpaceToWriteProperty")
 
     def _point(self, row: PointRow) -> Point:
         spec = PointSpec(
             kind=row.kind,
-            instance=self._first + row.digit,
-            name=f"{self.name}.{row.label}",
             description=row.description,
             unit=row.unit,
             increment=row.increment,
             states=row.states_fn(self.link),
         )
-        return Point(spec, partial(row.value_fn, self.link), partial(row.fault_fn, self.link))
+        instance, name = self._first + row.digit, f"{self.name}.{row.label}"
+        return Point(spec, instance, name, self.link, row.value_fn, row.fault_fn)
 
     def _override_point(self) -> Point:
         spec = PointSpec(
             kind=ObjectKind.MSV,
-            instance=self._first,
-            name=f"{self.name}.ModeOverride",
             description="Overrides the zone's mode until it is relinquished",
             states=(*self.link.device_modes.state_texts, AUTO.capitalize()),
             commandable=True,
         )
-        return CommandablePoint(spec, self._slots, self._command)
-
-    def _slots(self) -> dict[int, int]:
-        modes = self.link.device_modes
-        return {
-            priority: modes.highest + 1 if mode == AUTO else modes.number(Mode(mode))
-            for priority, mode in self._overrides.items()
-        }
-
-    def _command(self, priority: int, state: int | None) -> None:
-        modes = self.link.device_modes
-        if state is None:
-            self._overrides.pop(priority, None)
-        elif state == modes.highest + 1:
-            self._overrides[priority] = AUTO
-        elif mode := modes.mode(state):
-            self._overrides[priority] = mode.value
-        else:
-            raise PropertyError("valueOutOfRange")
-        self._apply_override()
-        self._on_command()
+        return CommandablePoint(spec, self._first, f"{self.name}.ModeOverride", self)
 
     def _apply_override(self) -> None:
-        mode = self._overrides[min(self._overrides)] if self._overrides else AUTO
+        if not self.link.can_be_overridden:
+            self._memory.overrides.pop(self._zone_id, None)
+        slots = self._memory.overrides.get(self._zone_id)
+        mode = slots[min(slots)] if slots else AUTO
         self.link.set_override(None if mode == AUTO else Mode(mode))
 
 
 class Publisher:
     """Keeps the device's points in step with the zones."""
 
-    def __init__(self, device: Device, memory: Memory, on_command: Callable[[], None]) -> None:
-        self._device, self._memory, self._on_command = device, memory, on_command
+    def __init__(self, device: Device, memory: Memory) -> None:
+        self._device, self._memory = device, memory
         self._zones: dict[str, PublishedZone] = {}
         self._beats = 1
-        self._heartbeat = Point(HEARTBEAT, lambda: self._beats)
+        self._heartbeat = Point(HEARTBEAT, 1, "Heartbeat", None, lambda _: self._beats)
         device.show(self.points())
 
     def points(self) -> Iterator[Point]:
@@ -150,7 +137,11 @@ class Publisher:
 
     async def async_sync(self, links: Mapping[str, ZoneLink]) -> None:
         """Rebuild the points of the zones that have changed. Subscriptions carry on."""
-        numbers, before = self._memory.numbers, self._zones
+        numbers, before, subscriptions = (
+            self._memory.numbers,
+            self._zones,
+            self._device.subscriptions,
+        )
         zones: dict[str, PublishedZone] = {}
         names: set[str] = set()
         for zone_id, link in links.items():
@@ -160,10 +151,7 @@ class Publisher:
             names.add(name := f"{name} {numbers[zone_id]}" if name in names else name)
             zone = before.get(zone_id)
             if zone is None or (zone.name, zone.made_from) != (name, _made_from(link)):
-                overrides = self._memory.overrides.setdefault(zone_id, {})
-                zone = PublishedZone(
-                    link, numbers[zone_id], name, overrides, self._device, self._on_command
-                )
+                zone = PublishedZone(zone_id, link, name, self._memory, subscriptions)
                 await asyncio.sleep(0)  # hundreds of zones must not hold up the event loop
             zones[zone_id] = zone
         if zones == before:
@@ -174,7 +162,8 @@ class Publisher:
             if (successor := zones.get(zone_id)) is not zone:
                 zone.close()
                 if successor:
-                    successor.check(successor.points)
+                    subscriptions.check(*successor.points)
+        await self._memory.async_save()  # an override that is no longer allowed must not come back
 
 
 def _made_from(link: ZoneLink) -> tuple[object, ...]:

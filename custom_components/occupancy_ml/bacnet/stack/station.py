@@ -3,7 +3,6 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Coroutine
-from contextlib import suppress
 from typing import Any
 
 from bacpypes3.apdu import (
@@ -15,6 +14,7 @@ from bacpypes3.apdu import (
     IAmRequest,
     RejectPDU,
     RejectReason,
+    SimpleAckPDU,
     UnconfirmedRequestPDU,
     WhoIsRequest,
 )
@@ -35,6 +35,8 @@ from .transactions import Transactions
 type Handler = Callable[[Any], Awaitable[None]]
 
 MOST_DISCOVERED = 2000
+# As many as one client can have open at a time.
+MOST_UNANSWERED = 256
 
 
 class NoAnswerError(OccupancyError):
@@ -61,6 +63,7 @@ class Station(Application):  # type: ignore[misc]
         self._handlers: dict[type, Handler] = {IAmRequest: self._async_i_am}
         self._services: set[int] = set()
         self._tasks: set[asyncio.Task[Any]] = set()
+        self._unanswered: set[asyncio.Task[None]] = set()
         self._transactions = Transactions(self._services)
 
     async def async_open(self) -> None:
@@ -97,28 +100,25 @@ class Station(Application):  # type: ignore[misc]
             self._services.add(request_type.service_choice)
 
     async def indication(self, apdu: Any) -> None:
-        """Hand a request to its handler, and turn what that raises into an answer."""
+        """Hand a request to its handler, and answer with any refusal."""
         if (handler := self._handlers.get(type(apdu))) is None:
             return
-        refusal: Any
-        try:
-            await handler(apdu)
-        except ExecutionError as error:
-            refusal = Error(
-                service_choice=apdu.apduService,
-                errorClass=error.errorClass,
-                errorCode=error.errorCode,
-                context=apdu,
-            )
-        except RejectException as error:
-            refusal = RejectPDU(reason=error.rejectReason, context=apdu)
-        except OverflowError:
-            refusal = RejectPDU(reason=RejectReason.parameterOutOfRange, context=apdu)
-        except AbortException as error:
-            refusal = AbortPDU(True, reason=error.abortReason, context=apdu)
-        else:
-            return
-        await self.response(refusal)
+        if (refusal := await _refusal(handler, apdu)) is not None:
+            await self.response(refusal)
+
+    def acknowledge_after(self, handler: Handler, apdu: Any) -> None:
+        """Serve the present request with a handler that has to wait, while others are served."""
+        if len(self._unanswered) >= MOST_UNANSWERED:
+            raise ExecutionError("device", "deviceBusy")
+
+        async def answer() -> None:
+            refusal = await _refusal(handler, apdu)
+            reply = SimpleAckPDU(context=apdu) if refusal is None else refusal
+            await self._transactions.request(reply.encode() if isinstance(reply, Error) else reply)
+
+        self._transactions.detach()
+        self._unanswered.add(task := self.spawn(answer()))
+        task.add_done_callback(self._unanswered.discard)
 
     async def tell(self, request: UnconfirmedRequestPDU) -> None:
         """Send a request that has no answer."""
@@ -153,9 +153,7 @@ class Station(Application):  # type: ignore[misc]
                 found[device].add(address)
 
         if self.foreign and not self.foreign.registered:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(timing.ANSWER_WITHIN_S):
-                    await self.foreign.accepted.wait()
+            await timing.async_wait(self.foreign.accepted, timing.ANSWER_WITHIN_S)
         self.i_am_listeners.append(heard)
         try:
             await self.tell(
@@ -175,3 +173,23 @@ class Station(Application):  # type: ignore[misc]
         if apdu.pduSource != IPv4Address(self.port.local):
             for listener in tuple(self.i_am_listeners):
                 listener(int(apdu.iAmDeviceIdentifier[1]), apdu.pduSource)
+
+
+async def _refusal(handler: Handler, apdu: Any) -> Any:
+    """Run a handler, and return what it raises as an answer."""
+    try:
+        await handler(apdu)
+    except ExecutionError as error:
+        return Error(
+            service_choice=apdu.apduService,
+            errorClass=error.errorClass,
+            errorCode=error.errorCode,
+            context=apdu,
+        )
+    except RejectException as error:
+        return RejectPDU(reason=error.rejectReason, context=apdu)
+    except OverflowError:  # a number of more than 32 bits
+        return RejectPDU(reason=RejectReason.parameterOutOfRange, context=apdu)
+    except AbortException as error:
+        return AbortPDU(True, reason=error.abortReason, context=apdu)
+    return None

@@ -16,7 +16,7 @@ from bacpypes3.apdu import (
     UnconfirmedServiceChoice,
 )
 from bacpypes3.basetypes import PropertyIdentifier as Property
-from bacpypes3.errors import ExecutionError, MissingRequiredParameter
+from bacpypes3.errors import ExecutionError, MissingRequiredParameter, ParameterOutOfRange
 from bacpypes3.pdu import Address
 from bacpypes3.primitivedata import OctetString
 
@@ -64,6 +64,7 @@ class _Client:
     subscriptions: dict[tuple[int, Identifier], _Subscription] = field(default_factory=dict)
     queue: deque[tuple[_Subscription, bytes]] = field(default_factory=deque)
     sending: asyncio.Task[None] | None = None
+    is_silent: bool = False
 
     def keep_latest(self) -> None:
         self.queue = deque(dict(self.queue).items())
@@ -85,7 +86,8 @@ class Subscriptions:
         """Start, renew or cancel a subscription."""
         identifier = identifier_of(apdu.monitoredObjectIdentifier)
         key = int(apdu.subscriberProcessIdentifier), identifier
-        context(0, max(key[0], apdu.lifetime or 0))  # refuses what is over 32 bits
+        if max(key[0], apdu.lifetime or 0).bit_length() > 32:
+            raise ParameterOutOfRange
         client = self._clients.get(apdu.pduSource)
         subscription = client.subscriptions.get(key) if client else None
         if apdu.issueConfirmedNotifications is None:
@@ -103,13 +105,14 @@ class Subscriptions:
         await self._station.response(SimpleAckPDU(context=apdu))
         self._queue(subscription, point, point.state())
 
-    def check(self, point: Point) -> None:
-        """Tell a point's subscribers if it has changed enough."""
-        if subscriptions := self._by_point.get(point.identifier):
-            state = point.state()
-            for subscription in subscriptions:
-                if point.is_news(state, subscription.told):
-                    self._queue(subscription, point, state)
+    def check(self, *points: Point) -> None:
+        """Tell each point's subscribers if it has changed enough."""
+        for point in points:
+            if subscriptions := self._by_point.get(point.identifier):
+                state = point.state()
+                for subscription in subscriptions:
+                    if point.is_news(state, subscription.told):
+                        self._queue(subscription, point, state)
 
     def drop_point(self, identifier: Identifier) -> None:
         """End the subscriptions to a point that is gone."""
@@ -136,12 +139,20 @@ class Subscriptions:
     def _all(self) -> list[_Subscription]:
         return [s for client in self._clients.values() for s in client.subscriptions.values()]
 
+    def _is_full(self, client: _Client | None) -> bool:
+        return len(self) >= MOST_SUBSCRIPTIONS or (
+            client is None and len(self._clients) >= MOST_CLIENTS
+        )
+
     def _add(self, address: Address, process: int, identifier: Identifier) -> _Subscription:
         client = self._clients.get(address)
-        if len(self) >= MOST_SUBSCRIPTIONS or (
-            len(client.subscriptions) >= MOST_SUBSCRIPTIONS_PER_CLIENT
-            if client
-            else len(self._clients) >= MOST_CLIENTS
+        if self._is_full(client):
+            # Subscriptions with no lifetime, of tools long closed, must not shut the BMS out.
+            for each in self._all():
+                if each.client.is_silent and each.client is not client:
+                    self._drop(each)
+        if self._is_full(client) or (
+            client and len(client.subscriptions) >= MOST_SUBSCRIPTIONS_PER_CLIENT
         ):
             raise ExecutionError("resources", "noSpaceToAddListElement")
         if client is None:
@@ -181,7 +192,10 @@ class Subscriptions:
                 # When it is back, it wants the present and not the history.
                 client.queue.appendleft(item)
                 client.keep_latest()
+                client.is_silent = True
                 await asyncio.sleep(timing.ANSWER_WITHIN_S)
+                continue
+            client.is_silent = False
 
     async def _async_send(self, subscription: _Subscription, values: bytes) -> None:
         request: Any

@@ -21,7 +21,7 @@ from .. import timing
 
 LONGEST_APDU = 1476
 SEGMENT_TIMEOUT_MS = 2000
-# Requests are answered at once, so only segmented answers stay open.
+# Requests are answered or detached at once, so only segmented answers stay open.
 MOST_OPEN_ANSWERS = 32
 # bacpypes3 loses its place once the sequence number wraps.
 MOST_SEGMENTS = 255
@@ -52,6 +52,10 @@ class Transactions(ApplicationServiceAccessPoint):  # type: ignore[misc]
             ):
                 transaction.set_state(ABORTED)
                 return
+
+    def detach(self) -> None:
+        """Close the request that is being served, so that its answer can be sent later."""
+        self.serverTransactions[-1].set_state(ABORTED)
 
     def close(self) -> None:
         """Stop every timer."""

@@ -3,6 +3,8 @@
 import asyncio
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
+from math import inf
+from time import monotonic
 from typing import Any
 
 from bacpypes3.basetypes import PropertyIdentifier as Property
@@ -11,17 +13,21 @@ from bacpypes3.pdu import Address
 from ...const import LOGGER
 from ...core.errors import OccupancyError
 from .. import timing
-from ..link import CommandStatus, Outcome, ZoneLink
-from ..memory import Memory
+from ..link import CommandStatus, ZoneLink
+from ..memory import Claim, Memory
 from ..references import PointReference
 from ..settings import Binding, Output
-from .commands import Command, async_release
+from .claims import Release, waits_for_night
+from .commands import PUT_BACK_TONIGHT, Command
 from .controller import Controller, number_in, values_of
 from .encoding import identifier_of
 from .inputs import Input
 from .station import NoAnswerError, RefusedError, Station
 
 type Uses = Sequence[tuple[ZoneLink, Binding[Any]]]
+type Job = Command | Input | Release
+
+SILENT = "the point does not answer, though its controller does"
 
 
 class Worker:
@@ -34,6 +40,8 @@ class Worker:
         self._dropped: list[Input] = []
         self._uses: object = None
         self._offline: str | None = None
+        self._silent: dict[tuple[bool, PointReference], float] = {}
+        """When to try again each point that does not answer, as one behind a gateway may."""
         self._announced_from: Address | None = None
         self._wake = asyncio.Event()
         self._listening = ExitStack()
@@ -80,7 +88,7 @@ class Worker:
     def notified(self, apdu: Any) -> bool:
         """Take a COV notification, and return whether it was wanted."""
         identifier = identifier_of(apdu.monitoredObjectIdentifier)
-        found = [i for p, i in self.inputs.items() if (p.kind, p.instance) == identifier]
+        found = [i for p, i in self.inputs.items() if p.identifier == identifier]
         if not found or apdu.pduSource != self.controller.address:
             return False
         with suppress(RefusedError, KeyError):
@@ -101,9 +109,10 @@ class Worker:
         for point, each in self.inputs.items():
             if each.trouble:
                 yield f"{point.key}: {each.trouble}"
-        for point in self._claimed():
+        for point, claim in self._claimed().items():
             if point not in self._commands:
-                yield f"{point.key} has not been relinquished yet"
+                cause = PUT_BACK_TONIGHT if waits_for_night(claim) else "it is not relinquished yet"
+                yield f"{point.key}: {cause}"
 
     async def async_stop(self) -> None:
         """Give back every point and every subscription, as far as the controller answers."""
@@ -118,10 +127,17 @@ class Worker:
             with suppress(TimeoutError, NoAnswerError):
                 async with asyncio.timeout(timing.RELEASE_WITHIN_S):
                     await self.controller.async_reach()
-                    await self._async_give_back()
+                    for job in sorted(self._releases(), key=lambda r: _key(r) in self._silent):
+                        await self._async_try(job)
+                    await self._async_unsubscribe()
 
-    def _claimed(self) -> list[PointReference]:
-        return [point for point in self._memory.claims if point.device == self.controller.instance]
+    def _claimed(self) -> dict[PointReference, Claim]:
+        instance = self.controller.instance
+        return {p: claim for p, claim in self._memory.claims.items() if p.device == instance}
+
+    def _releases(self) -> list[Release]:
+        unbound = (point for point in self._claimed() if point not in self._commands)
+        return [Release(self.controller, self._memory, point) for point in unbound]
 
     def _points(self) -> list[Command | Input]:
         return [*self._commands.values(), *self.inputs.values()]
@@ -133,6 +149,7 @@ class Worker:
     async def _async_run(self) -> None:
         while True:
             self._wake.clear()
+            claimed = self._claimed()
             try:
                 await self._async_step()
             except OccupancyError as error:
@@ -140,10 +157,9 @@ class Worker:
             except Exception:  # noqa: BLE001  A command that nothing looks after stays for ever.
                 LOGGER.exception("Unexpected error with controller %s", self.controller.instance)
                 self._go_offline("an unexpected error; see the log")
-            await self._memory.async_save()
-            with suppress(TimeoutError):
-                async with asyncio.timeout(timing.POLL_S):
-                    await self._wake.wait()
+            if self._claimed() != claimed:
+                await self._memory.async_save()
+            await timing.async_wait(self._wake, timing.POLL_S)
 
     async def _async_step(self) -> None:
         if (address := self._announced_from) is not None:
@@ -156,15 +172,37 @@ class Worker:
         if self._offline:
             LOGGER.info("BACnet controller %s is back", self.controller.instance)
             self._offline = None
-        await self._async_give_back()
-        for each in self._points():
-            await each.async_step()
+        await self._async_unsubscribe()
+        await self._async_visit([*self._releases(), *self._points()])
 
-    async def _async_give_back(self) -> None:
-        for point in self._claimed():
-            if point not in self._commands:
-                with suppress(RefusedError):
-                    await async_release(self.controller, self._memory, point)
+    async def _async_visit(self, jobs: list[Job]) -> None:
+        """Step the points that answer, then silent ones until one is silent still."""
+        silent = self._silent = {k: self._silent[k] for k in map(_key, jobs) if k in self._silent}
+        for job in sorted(jobs, key=lambda job: silent.get(_key(job), -inf)):
+            was_silent = _key(job) in silent
+            if was_silent and (monotonic() < silent[_key(job)] or self._wake.is_set()):
+                return
+            # A new decision must not queue behind one timeout after another.
+            if not await self._async_try(job) and (was_silent or self._wake.is_set()):
+                return
+
+    async def _async_try(self, job: Job) -> bool:
+        """Step a point, and return whether it answered. Raise if its controller does not."""
+        key = _key(job)
+        try:
+            await job.async_step()
+        except NoAnswerError:
+            await self.controller.async_reach()
+            self._silent[key] = monotonic() + (timing.CHECK_S if key in self._silent else 0)
+            if isinstance(job, Command):
+                job.lose(CommandStatus.FAULT, SILENT)
+            elif isinstance(job, Input):
+                job.lose(SILENT)
+            return False
+        self._silent.pop(key, None)
+        return True
+
+    async def _async_unsubscribe(self) -> None:
         while self._dropped:
             await self._dropped.pop().async_unsubscribe()
 
@@ -173,8 +211,13 @@ class Worker:
             LOGGER.info("BACnet controller %s is offline: %s", self.controller.instance, cause)
         self._offline = f"Controller {self.controller.instance} is offline ({cause})"
         self._dropped.clear()
+        self._silent = dict.fromkeys(self._silent, 0.0)
         for each in self.inputs.values():
             each.lose()
         for command in self._commands.values():
-            command.check_soon()
-            command.link.show_outcome(command.binding, Outcome(CommandStatus.OFFLINE, detail=cause))
+            command.lose(CommandStatus.OFFLINE, cause)
+
+
+def _key(job: Job) -> tuple[bool, PointReference]:
+    """Tell reading from writing, as a point may answer only one of them."""
+    return isinstance(job, Input), job.point

@@ -13,6 +13,7 @@ from homeassistant.config_entries import (
     SubentryFlowResult,
 )
 from homeassistant.data_entry_flow import AbortFlow
+from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers.selector import BooleanSelector, FileSelector
 
 from ...bacnet.downloads import async_download_links
@@ -60,7 +61,7 @@ class BacnetFlow(ConfigSubentryFlow):
 
     def __init__(self) -> None:
         self._controllers: probatio.Schema | None = None
-        self._trouble: OccupancyError | None = None
+        self._trouble: Exception | None = None
         self._bad_rows: list[str] = []
 
     @property
@@ -126,8 +127,8 @@ class BacnetFlow(ConfigSubentryFlow):
             except OccupancyError as error:
                 self._trouble = error
             else:
-                await async_apply(bacnet, [draft])
-                return self.async_abort(reason="reconfigure_successful")
+                if await self._async_saved(async_apply(bacnet, [draft])):
+                    return self.async_abort(reason="reconfigure_successful")
         schema = point_schema(bacnet, self._points)
         answers = user_input or NOTHING_PICKED
         return self._form("point", schema, answers, controller=self._controller_name)
@@ -143,8 +144,8 @@ class BacnetFlow(ConfigSubentryFlow):
                 outputs = tuple(b for b in old.outputs if prefix + b.key not in picked)
                 if (new := replace(old, inputs=inputs, outputs=outputs)) != old:
                     changed.append(replace(draft, bindings=new))
-            await async_apply(self._bacnet, changed)
-            return self.async_abort(reason="reconfigure_successful")
+            if await self._async_saved(async_apply(self._bacnet, changed)):
+                return self.async_abort(reason="reconfigure_successful")
         options = [
             (f"{draft.zone_id} {binding.key}", f"{draft.name}: {binding.role} {binding.point.key}")
             for draft in drafts
@@ -171,8 +172,9 @@ class BacnetFlow(ConfigSubentryFlow):
     async def async_step_preview(self, user_input: Answers = None) -> SubentryFlowResult:
         """Show what the file changes, then apply it."""
         preview = self._preview
-        if user_input is not None:
-            await async_apply(self._bacnet, preview.drafts)
+        if user_input is not None and await self._async_saved(
+            async_apply(self._bacnet, preview.drafts)
+        ):
             count = {"n": str(len(preview.drafts))}
             return self.async_abort(reason="imported", description_placeholders=count)
         return self._form(
@@ -194,8 +196,9 @@ class BacnetFlow(ConfigSubentryFlow):
             picked = links if user_input.get(CONF_ALL_ZONES) else user_input.get(CONF_ZONES, ())
             for zone_id, link in links.items():
                 link.control.drives_controllers = zone_id in picked
-            await bacnet.building.control.async_apply([link.control for link in links.values()])
-            return self.async_abort(reason="reconfigure_successful")
+            controls = [link.control for link in links.values()]
+            if await self._async_saved(bacnet.building.control.async_apply(controls)):
+                return self.async_abort(reason="reconfigure_successful")
         zones = pick(((zone_id, link.name) for zone_id, link in links.items()), many=True)
         schema = probatio.Schema(
             {
@@ -211,6 +214,14 @@ class BacnetFlow(ConfigSubentryFlow):
         )
         on = [zone_id for zone_id, link in links.items() if link.control.drives_controllers]
         return self._form("commanding", schema, {CONF_ZONES: on}, rows=rows)
+
+    async def _async_saved(self, change: Coroutine[Any, Any, None]) -> bool:
+        """Make a change, and return whether the disk took it. If not, the form says why."""
+        try:
+            await change
+        except HomeAssistantError as error:
+            self._trouble = error
+        return self._trouble is None
 
     async def _async_browse(self, answer: str) -> None:
         self._controller_name, self._points = await async_browse(self._bacnet, answer)
