@@ -2,7 +2,7 @@
 
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.const import CONF_TYPE, Platform
-from homeassistant.core import HomeAssistant
+from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.typing import ConfigType
 from homeassistant.setup import async_when_setup
@@ -10,13 +10,18 @@ from homeassistant.setup import async_when_setup
 from .bacnet.downloads import DownloadView
 from .bacnet.hub import BACNET, Bacnet, async_remove_bacnet
 from .building import Building, BuildingEntry, async_remove_building
+from .classifiers import CLASSIFIERS, Classifiers
 from .const import DOMAIN, TYPE_SLEEPIR, TYPE_THERMAL
+from .export.view import ExportView
 from .frontend import async_setup_frontend
+from .journal.zone import async_sweep_journals
+from .model_files import async_sweep_models
 from .outputs.devices import DEVICES, Devices
 from .peripherals.base import Peripheral, async_remove_peripheral
 from .peripherals.sleepir.device import SleepirNode
 from .peripherals.thermal.device import ThermalSensor
 from .peripherals.thermal.live import LivePictureView
+from .peripherals.zones import zone_names
 from .services import async_setup_services
 
 PLATFORMS = [
@@ -42,12 +47,14 @@ async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
 
 async def _async_register_views(hass: HomeAssistant, _component: str) -> None:
     hass.http.register_view(DownloadView())
+    hass.http.register_view(ExportView())
     hass.http.register_view(LivePictureView())
 
 
 async def async_setup_entry(hass: HomeAssistant, entry: ConfigEntry) -> bool:
     """Start a peripheral, or the building."""
     if CONF_TYPE in entry.data:
+        await async_sweep_models(hass)  # a change of its model starts it again
         entry.runtime_data = peripheral = PERIPHERALS[entry.data[CONF_TYPE]](hass, entry)
         await peripheral.async_start()
         await hass.config_entries.async_forward_entry_setups(entry, peripheral.PLATFORMS)
@@ -58,8 +65,22 @@ async def async_setup_entry(hass: HomeAssistant, entry: ConfigEntry) -> bool:
     await bacnet.memory.async_load()  # first, so that a failure leaves no zone running
     await building.async_start()
     bacnet.async_start()
+    hass.data[CLASSIFIERS] = classifiers = Classifiers(building)
+    classifiers.async_start()
     await hass.config_entries.async_forward_entry_setups(entry, PLATFORMS)
+
+    @callback
+    def sweep() -> None:
+        entry.async_create_task(hass, _async_sweep(hass), "delete files that are not in use")
+
+    sweep()
+    entry.async_on_unload(building.layout_listeners.async_add(sweep))
     return True
+
+
+async def _async_sweep(hass: HomeAssistant) -> None:
+    await async_sweep_models(hass)
+    await async_sweep_journals(hass, zone_names(hass))
 
 
 async def _async_entry_updated(hass: HomeAssistant, entry: BuildingEntry) -> None:
@@ -85,5 +106,6 @@ async def async_remove_entry(hass: HomeAssistant, entry: ConfigEntry) -> None:
         return
     await async_remove_building(hass, entry)
     await async_remove_bacnet(hass)
+    await _async_sweep(hass)
     if devices := hass.data.get(DEVICES):
         devices.async_warn_of_unrestored()

@@ -41,7 +41,8 @@ ZONE_SENSORS: tuple[BinaryDescription[ZoneCoordinator], ...] = (
     ),
     BinaryDescription(
         key="in_use",
-        device_class=BinarySensorDeviceClass.OCCUPANCY,
+        # Not Occupancy's class, so that a blueprint's picker can offer this one alone.
+        device_class=BinarySensorDeviceClass.PRESENCE,
         value_fn=lambda c: c.zone.estimate.in_use,
     ),
 )

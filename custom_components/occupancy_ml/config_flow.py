@@ -14,9 +14,18 @@ from homeassistant.config_entries import (
 from homeassistant.const import CONF_TYPE
 from homeassistant.core import callback
 
-from .const import BUILDING_ID, DOMAIN, SUBENTRY_BACNET, SUBENTRY_ZONE, TYPE_SLEEPIR, TYPE_THERMAL
+from .const import (
+    BUILDING_ID,
+    DOMAIN,
+    SUBENTRY_BACNET,
+    SUBENTRY_CLASSIFIER,
+    SUBENTRY_ZONE,
+    TYPE_SLEEPIR,
+    TYPE_THERMAL,
+)
 from .flows.bacnet import BacnetFlow
 from .flows.building import BuildingOptionsFlow, building_options, building_schema
+from .flows.classifier import ClassifierFlow
 from .flows.sleepir import SleepirOptionsFlow, SleepirSteps
 from .flows.thermal import ThermalOptionsFlow, ThermalSteps
 from .flows.zone import ZoneFlow
@@ -72,7 +81,11 @@ class OccupancyConfigFlow(SleepirSteps, ThermalSteps, domain=DOMAIN):
     def async_get_supported_subentry_types(
         cls, config_entry: ConfigEntry
     ) -> dict[str, type[ConfigSubentryFlow]]:
-        """Return the flows that add and change zones, and BACnet."""
+        """Return the flows that add and change zones, BACnet and classifiers."""
         if config_entry.unique_id != BUILDING_ID:
             return {}
-        return {SUBENTRY_ZONE: ZoneFlow, SUBENTRY_BACNET: BacnetFlow}
+        return {
+            SUBENTRY_ZONE: ZoneFlow,
+            SUBENTRY_BACNET: BacnetFlow,
+            SUBENTRY_CLASSIFIER: ClassifierFlow,
+        }

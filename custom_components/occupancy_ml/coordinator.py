@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Mapping
+from contextlib import ExitStack
 from time import time
 
 from homeassistant.config_entries import ConfigEntry
@@ -10,20 +11,22 @@ from homeassistant.exceptions import HomeAssistantError
 from homeassistant.util.hass_dict import HassKey
 from sqlalchemy.exc import SQLAlchemyError
 
-from .const import DOMAIN, LOGGER
+from .air_forecast import GuardedForecaster
+from .clock import ClockWatch
+from .const import CONF_MODELS, DOMAIN, LOGGER
 from .core.activity import Activity, ActivityMonitor, can_watch
-from .core.air.forecast import Forecaster
-from .core.config import DWELLINGS
 from .core.estimate import UNKNOWN
 from .core.household import HouseholdState
 from .core.observations import Correction, Observation, Period
 from .core.zone import Zone
 from .errors import refusal
+from .journal.zone import Journal
 from .listeners import Listeners
 from .settings import ZoneSettings
 from .sources.feeds import Feeds
 from .sources.history import async_learn_from_history
 from .storage import StateFile, StoredState
+from .zone_models import ZoneModels
 
 # A reason that followed every pulse of a motion sensor would fill the recorder.
 REASON_HOLD_S = 120
@@ -39,8 +42,7 @@ def zone_file_name(zone_id: str) -> str:
 
 
 def _activity_monitor(zone: Zone) -> ActivityMonitor | None:
-    lived_in = zone.config.kind in DWELLINGS
-    return ActivityMonitor(zone) if lived_in and can_watch(zone.config) else None
+    return ActivityMonitor(zone) if can_watch(zone.config) else None
 
 
 class ZoneCoordinator:
@@ -51,7 +53,7 @@ class ZoneCoordinator:
     ) -> None:
         self.hass, self.entry, self.zone_id, self.settings = hass, entry, zone_id, settings
         self.zone = Zone(settings.config)
-        self.forecaster = Forecaster(settings.config)
+        self.forecaster = GuardedForecaster(settings)
         self.activity: Activity | None = None
         self.fan_share = 0.0
         """How hard we are ventilating the zone, from 0 to 1."""
@@ -66,6 +68,10 @@ class ZoneCoordinator:
         """Told of MQTT readings, for the entities that show them."""
         self.forecast_listeners = Listeners()
         self.count_listeners = Listeners()
+        self.models = ZoneModels()
+        self.journal = Journal(hass, zone_id, self._held_readings)
+        self._clock = ClockWatch()
+        self._tasks = ExitStack()
         self._file = StateFile(hass, zone_file_name(zone_id), self._snapshot)
         self._monitor = _activity_monitor(self.zone)
         self._feeds = self._make_feeds()
@@ -78,17 +84,24 @@ class ZoneCoordinator:
 
     async def async_start(self) -> None:
         """Take up what was learned, and start listening."""
+        # First, since a forecast forgets what it learned of a model that it is restored without.
+        self._use_models(await ZoneModels.async_load(self.hass, self.settings))
         await self._file.async_restore(self._restore)
+        self.journal.async_start()
         self._async_connect()
 
     async def async_stop(self) -> None:
         """Stop listening, and save."""
         self._async_disconnect()
+        self.journal.async_stop()
+        await self.journal.async_write()
         await self._file.async_save()
 
     async def async_remove(self) -> None:
         """Stop listening, and delete what is saved."""
         self._async_disconnect()
+        self.journal.async_stop()
+        await self.journal.async_delete()
         await self._file.async_remove()
 
     @callback
@@ -98,6 +111,17 @@ class ZoneCoordinator:
         state, self.settings = self._snapshot(), settings
         self._take_up(state)
         self._async_connect()
+
+    @callback
+    def async_load_models(self) -> None:
+        """Read the models that the settings name, and use them once they are read."""
+
+        async def load() -> None:
+            self._use_models(await ZoneModels.async_load(self.hass, self.settings))
+            self._async_show()
+            self.forecast_listeners.async_notify()
+
+        self._tasks.callback(self.entry.async_create_task(self.hass, load(), "load models").cancel)
 
     @callback
     def async_tick(self, now: float, household: HouseholdState) -> None:
@@ -115,10 +139,11 @@ class ZoneCoordinator:
         self._file.async_save_later()
 
     def _tick(self, now: float, household: HouseholdState) -> None:
+        self._now()
+        self.journal.async_tick(now)
         self.zone.set_household(household)
         self._read_schedule()
         self._advance(now)
-        self.forecaster.co2_limit_ppm = self.settings.control.co2_limit_ppm
         if self.forecaster.update(now, self.zone, self.fan_share):
             self.forecast_listeners.async_notify()
         if abs(now - self._explanation_at) >= EXPLAIN_EVERY_S:
@@ -126,27 +151,37 @@ class ZoneCoordinator:
 
     async def async_correct(self, correction: Correction) -> None:
         """Take the user's word, and save it."""
+        self._now()
         self.zone.correct(correction)
         if self._needs_head_start:
             self._corrections_to_repeat.append(correction)
-        await self._async_show_and_save()
+        self._async_show()
+        await self.journal.async_add_label(correction)
+        await self._file.async_commit()
 
     async def async_undo_correction(self) -> None:
         """Take back the latest correction."""
         if not self.zone.undo_correction():
             raise refusal("nothing_to_undo", zone=self.settings.name)
         del self._corrections_to_repeat[-1:]
-        await self._async_show_and_save()
+        self._async_show()
+        await self.journal.async_remove_label()
+        await self._file.async_commit()
 
     async def async_reset(self) -> None:
         """Forget all that was learned. The recorder's history is not learned again."""
         self._async_cancel_head_start()
         self._replace_zone(Zone(self.settings.config))
-        self.forecaster = Forecaster(self.settings.config)
-        await self._async_show_and_save()
+        self.forecaster = GuardedForecaster(self.settings, self.models.forecast)
+        self._async_show()
+        await self._file.async_commit()
 
     async def async_delete_data(self) -> None:
-        """Forget all that was learned, and any copy of it that was kept aside."""
+        """Forget all that was learned, any copy of it, the labels, the recording and the models."""
+        subentry = self.entry.subentries[self.zone_id]
+        data = {**subentry.data, CONF_MODELS: {}}
+        self.hass.config_entries.async_update_subentry(self.entry, subentry, data=data)
+        await self.journal.async_delete()
         await self._file.async_remove()
         await self.async_reset()
 
@@ -168,6 +203,16 @@ class ZoneCoordinator:
         channel = self.zone.inputs.channels.get(key)
         return None if channel is None else channel.value
 
+    def _held_readings(self) -> dict[str, float | None]:
+        channels = self.zone.inputs.channels.items()
+        return {key: channel.value for key, channel in channels if not channel.source.periodic}
+
+    def _now(self) -> float:
+        """Return the time. A clock that was set is no time in which nobody moved."""
+        if jump_s := self._clock.jump_s():
+            self.zone.note_clock_set(jump_s)
+        return time()
+
     def _read_schedule(self) -> None:
         self.schedule = self._feeds.schedule()
         self.zone.set_schedule(self.schedule)
@@ -177,6 +222,9 @@ class ZoneCoordinator:
 
     @callback
     def _async_connect(self) -> None:
+        self.journal.async_set_cap(self.settings.recording_mb)
+        if self.models.digests != self.settings.models:
+            self.async_load_models()
         self._feeds = self._make_feeds()
         self._read_schedule()
         self._feeds.async_start(self.entry, lambda: self.async_reconfigure(self.settings))
@@ -190,6 +238,7 @@ class ZoneCoordinator:
     @callback
     def _async_disconnect(self) -> None:
         self._feeds.async_stop()
+        self._tasks.close()
         self._async_cancel_head_start()
 
     @callback
@@ -199,7 +248,7 @@ class ZoneCoordinator:
 
     @callback
     def _async_report(self, readings: Mapping[str, float | None]) -> None:
-        now = time()
+        self.journal.async_record(now := self._now(), readings)
         for key, value in readings.items():
             self.zone.observe(Observation(now, key, value))
         air = self.zone.air
@@ -226,12 +275,13 @@ class ZoneCoordinator:
         self.reason, self._reason_at = self._estimate.reason, now
         self.reason_source = self.source_labels().get(self._estimate.source or "")
 
-    async def _async_show_and_save(self) -> None:
-        self._advance(now := time())
+    @callback
+    def _async_show(self) -> None:
+        self.journal.async_record(now := self._now(), {})
+        self._advance(now)
         self._show_reason(now)
         self.explanation = self.zone.explain()
         self.listeners.async_notify()
-        await self._file.async_save()
 
     async def _async_take_head_start(self) -> None:
         try:
@@ -246,27 +296,40 @@ class ZoneCoordinator:
         for correction in self._corrections_to_repeat:
             learned.correct(correction)
         self._replace_zone(learned)
-        await self._async_show_and_save()
+        self._async_show()
+        await self._file.async_save()
+
+    def _use_models(self, models: ZoneModels) -> None:
+        if models.forecast is not self.models.forecast:
+            state = self.forecaster.save()
+            self.forecaster = GuardedForecaster(self.settings, models.forecast)
+            self.forecaster.take_up(state)
+        self.zone.use_model(models.occupancy)
+        self.models = models
 
     def _replace_zone(self, zone: Zone) -> None:
         """Swap in another zone's learning. Whoever is here stays."""
-        zone.take_over(self.zone, time())
-        self.zone, self._monitor = zone, _activity_monitor(zone)
+        zone.take_over(self.zone, self._now())
+        if (monitor := _activity_monitor(zone)) and self._monitor:
+            monitor.take_over(self._monitor)
+        self.zone, self._monitor = zone, monitor
         self._needs_head_start, self._corrections_to_repeat = False, []
 
     def _snapshot(self) -> StoredState:
         return {
             "zone": self.zone.to_state(),
-            "forecast": self.forecaster.to_state(),
+            "forecast": self.forecaster.save(),
             "activity": self._monitor and self._monitor.to_state(),
             "needs_head_start": self._needs_head_start,
         }
 
     def _take_up(self, state: StoredState) -> None:
         """Build everything afresh from a state. If that fails, nothing has changed."""
-        zone, forecaster = Zone(self.settings.config), Forecaster(self.settings.config)
+        config, models = self.settings.config, self.models
+        zone, forecaster = Zone(config), GuardedForecaster(self.settings, models.forecast)
         zone.restore(state["zone"])
-        forecaster.restore(state["forecast"])
+        zone.use_model(models.occupancy)
+        forecaster.take_up(state.get("forecast"))
         if (monitor := _activity_monitor(zone)) and state["activity"]:
             monitor.restore(state["activity"])
         self._needs_head_start = state["needs_head_start"]

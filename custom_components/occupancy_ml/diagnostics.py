@@ -9,6 +9,7 @@ from homeassistant.core import HomeAssistant
 
 from .bacnet.hub import BACNET, Bacnet
 from .building import Building
+from .classifiers import CLASSIFIERS
 from .const import CONF_AREA_ID, CONF_TOPIC, CONF_ZONES, HOURS_KEYS
 from .coordinator import ZoneCoordinator
 from .peripherals.base import Peripheral
@@ -25,6 +26,10 @@ async def async_get_config_entry_diagnostics(
     return {
         "options": async_redact_data(entry.options, TO_REDACT),
         "bacnet": _bacnet(hass.data[BACNET]),
+        "classifiers": [
+            {"running": each.verdict is not None, "doubt": each.verdict and each.verdict.doubt}
+            for each in hass.data[CLASSIFIERS].running.values()
+        ],
         "zones": [
             {
                 "settings": async_redact_data(entry.subentries[zone_id].data, TO_REDACT),
@@ -55,6 +60,9 @@ def _health(coordinator: ZoneCoordinator) -> dict[str, Any]:
     return {
         "known": zone.estimate.occupied is not None,
         "learned": explanation.learned,
+        "model": coordinator.models.occupancy_status(zone),
+        "model_method": coordinator.models.occupancy and coordinator.models.occupancy.method,
+        "forecast_model": coordinator.models.forecast_status(zone),
         "sources": [
             {
                 "role": channel.source.quantity,

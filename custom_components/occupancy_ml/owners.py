@@ -10,6 +10,7 @@ from homeassistant.helpers.device_registry import DeviceEntryType, DeviceInfo
 from .bacnet.hub import BACNET, Bacnet
 from .bacnet.link import ZoneLink
 from .building import Building
+from .classifiers import CLASSIFIERS, LiveClassifier
 from .const import DOMAIN
 from .control.building import BuildingControl
 from .control.zone import ZoneControl
@@ -107,6 +108,28 @@ def bacnet_owners(building: Building) -> list[Owner[Bacnet]]:
             subentry_id=settings.subentry_id,
         )
     ]
+
+
+def classifier_owners(building: Building) -> list[Owner[LiveClassifier]]:
+    """Return an owner for each classifier."""
+
+    def of(classifier: LiveClassifier) -> Owner[LiveClassifier]:
+        subentry = classifier.subentry
+        return Owner(
+            id=subentry.subentry_id,
+            name=subentry.title,
+            device=DeviceInfo(
+                identifiers={(DOMAIN, subentry.subentry_id)},
+                name=subentry.title,
+                model="Classifier",
+                entry_type=DeviceEntryType.SERVICE,
+            ),
+            listeners=classifier.listeners,
+            subject=lambda: classifier,
+            subentry_id=subentry.subentry_id,
+        )
+
+    return [of(classifier) for classifier in building.hass.data[CLASSIFIERS].running.values()]
 
 
 def peripheral_owner[PeripheralT: Peripheral](peripheral: PeripheralT) -> Owner[PeripheralT]:

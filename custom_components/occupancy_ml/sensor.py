@@ -14,11 +14,13 @@ from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from homeassistant.helpers.typing import StateType
 
 from .building import Building
+from .const import CONF_CLASSES
 from .core.quantities import Quantity
 from .entity import OccupancyEntity, Row, Runtime, async_keep_entities, rows
 from .owners import (
     bacnet_owners,
     building_owner,
+    classifier_owners,
     control_owners,
     forecast_owners,
     link_owners,
@@ -33,6 +35,7 @@ from .sensors.bacnet import BACNET_SENSORS, LINK_SENSORS
 from .sensors.control import CONTROL_SENSORS
 from .sensors.description import SensorDescription
 from .sensors.forecast import FORECAST_SENSORS
+from .sensors.models import CLASS_SENSORS, MODEL_SENSORS
 from .sensors.occupancy import BUILDING_SENSORS, TOTAL_SENSORS, ZONE_SENSORS
 from .sensors.peripherals import NODE_SENSORS, thermal_sensors
 from .sources.roles import MEASURES
@@ -56,13 +59,14 @@ def _describe_reading(quantity: Quantity, key: str) -> SensorDescription[Reading
 def _entities(runtime: Runtime) -> list[Row]:
     if isinstance(building := runtime, Building):
         return [
-            *rows(Sensor, zone_owners(building), ZONE_SENSORS),
+            *rows(Sensor, zone_owners(building), ZONE_SENSORS + MODEL_SENSORS),
             *rows(Sensor, forecast_owners(building), FORECAST_SENSORS),
             *rows(Sensor, control_owners(building), CONTROL_SENSORS),
             *rows(Sensor, link_owners(building), LINK_SENSORS),
             *rows(Sensor, bacnet_owners(building), BACNET_SENSORS),
             *rows(Sensor, total_owners(building), TOTAL_SENSORS),
             *rows(Sensor, [building_owner(building)], BUILDING_SENSORS),
+            *rows(ClassSensor, classifier_owners(building), CLASS_SENSORS),
             *reading_rows(Sensor, building, _describe_reading),
         ]
     if isinstance(runtime, SleepirNode):
@@ -92,3 +96,12 @@ class Sensor(OccupancyEntity[Any], SensorEntity):
     def native_value(self) -> StateType | datetime:
         """The row's value."""
         return self._value
+
+
+class ClassSensor(Sensor):
+    """What a classifier says. Its classes change with its model."""
+
+    @property
+    def options(self) -> list[str]:
+        """The classes."""
+        return list(self.owner.subject().subentry.data[CONF_CLASSES])

@@ -13,6 +13,11 @@ PIR = "binary_sensor.pir"
 CO2 = "sensor.co2"
 
 
+def field(topic, path, role, unit=None, own_entity=True):
+    """Return an MQTT field, as a zone stores it."""
+    return {"topic": topic, "path": path, "role": role, "unit": unit, "own_entity": own_entity}
+
+
 class Rig:
     def __init__(self, hass, freezer):
         self.hass, self.freezer = hass, freezer
@@ -87,6 +92,22 @@ class Rig:
         )
         await self.hass.async_block_till_done()
         return response
+
+    async def dialog(self, *answers, kind="zone", change="study"):
+        """Open a subentry's dialog, and answer it. Text picks from a menu."""
+        context = {"source": "reconfigure", "subentry_id": change} if change else {"source": "user"}
+        flows = self.hass.config_entries.subentries
+        self.step = await flows.async_init((self.entry.entry_id, kind), context=context)
+        return await self.answer(*answers)
+
+    async def answer(self, *answers):
+        for answer in answers:
+            self.step = await self.hass.config_entries.subentries.async_configure(
+                self.step["flow_id"],
+                {"next_step_id": answer} if isinstance(answer, str) else answer,
+            )
+        await self.hass.async_block_till_done()
+        return self.step
 
     def state(self, entity_id, attribute=None):
         state = self.hass.states.get(entity_id)

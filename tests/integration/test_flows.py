@@ -53,7 +53,7 @@ class Dialog:
             {"source": "reconfigure", "subentry_id": zone_id} if zone_id else {"source": "user"}
         )
         self.step = await self.flows.async_init((self.rig.entry.entry_id, "zone"), context=context)
-        return self.step
+        return await self.answer({"next_step_id": "zone"}) if zone_id else self.step
 
     async def answer(self, answers=None):
         self.step = await self.flows.async_configure(self.step["flow_id"], answers)

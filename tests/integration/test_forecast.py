@@ -1,5 +1,7 @@
 """The air forecast's entities and action."""
 
+from unittest.mock import patch
+
 import pytest
 
 from tests.integration.devices import Fan, install
@@ -56,3 +58,36 @@ async def test_the_action_returns_each_curve_also_after_a_restart(rig, full_room
     assert [point["datetime"][11:16] for point in curves["co2_ppm"]] == ["09:25", "09:40", "10:10"]
     assert all(point["low"] <= 21 <= point["high"] for point in curves["temperature_c"])
     assert rig.state("sensor.study_temperature_c_forecast") is None
+
+
+@pytest.mark.parametrize(
+    ("part", "key", "damaged"),
+    [("median", "weights", "AAAA"), ("trace", "lags", [0.0]), ("trace", "doubt", "text")],
+)
+async def test_a_damaged_forecast_starts_afresh_and_the_zone_keeps_the_rest(
+    rig, full_room, hass_storage, part, key, damaged
+):
+    await rig.start(rig.zone(sensors=SENSORS))
+    await rig.call("occupancy_ml.correct", device_id=rig.device_id(), count=7)
+    await rig.wait(minutes=3)
+    await rig.unload()
+    saved = hass_storage["occupancy_ml.zone.study"]["data"]["forecast"]
+    saved["tracks"]["co2_ppm"][part][key] = damaged
+    assert await rig.hass.config_entries.async_setup(rig.entry.entry_id)
+    await rig.wait(minutes=3)
+    assert rig.state("sensor.study_people") == "7"
+    assert rig.state("sensor.study_co2_ppm_forecast") == "500.0"
+
+
+@pytest.mark.parametrize("method", ["update", "to_state"])
+async def test_a_failing_forecast_is_logged_once_and_occupancy_goes_on(
+    rig, full_room, caplog, method
+):
+    await rig.start(rig.zone(sensors=SENSORS))
+    await rig.wait(minutes=2)
+    forecaster = "custom_components.occupancy_ml.core.air.forecast.Forecaster"
+    with patch(f"{forecaster}.{method}", side_effect=ArithmeticError):
+        await rig.wait(minutes=3)
+        assert rig.state("binary_sensor.study_occupancy") == "on"
+        await rig.unload()
+    assert caplog.text.count("The air forecast of Study starts afresh") == 1

@@ -13,7 +13,7 @@ from pytest_homeassistant_custom_component.components.recorder.common import (
 )
 from sqlalchemy.exc import OperationalError
 
-from tests.integration.rig import PIR
+from tests.integration.rig import CO2, PIR
 
 LEARNING = "sensor.study_learning"
 OCCUPANCY = "binary_sensor.study_occupancy"
@@ -50,6 +50,15 @@ async def test_a_new_zone_learns_its_routine_from_history_after_set_up(rig, reco
     arrival = dt_util.as_local(dt_util.parse_datetime(rig.state("sensor.study_next_arrival")))
     assert (arrival.day, round(arrival.hour + arrival.minute / 60)) == (14, 8)
     assert rig.state(OCCUPANCY) == "off"
+
+
+async def test_numbers_are_learned_from_too(rig, recorded):
+    await rig.set(CO2, 900, unit_of_measurement="ppm")
+    await async_wait_recording_done(rig.hass)
+    rig.freezer.tick(600)
+    await rig.start(rig.zone(sensors={PIR: "motion", CO2: "co2_ppm"}))
+    await finish_learning(rig)
+    assert int(rig.state(LEARNING)) > 0
 
 
 async def test_a_correction_made_meanwhile_is_kept(rig, recorded):

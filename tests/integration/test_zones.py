@@ -354,30 +354,6 @@ async def test_reloads_leak_no_listener(rig):
     assert rig.hass.bus.async_listeners() == listeners
 
 
-async def test_unusual_activity_is_optional_and_tells_stillness_from_a_dead_sensor(rig):
-    sensor = "sensor.study_unusual_activity"
-    await rig.set(PIR, "off")
-    await rig.start(rig.zone(kind="home"))
-    assert rig.state(sensor) is None
-    er.async_get(rig.hass).async_update_entity(sensor, disabled_by=None)
-    await rig.wait(minutes=1)
-    await rig.pulse()
-    await rig.wait(minutes=60, step_s=300)
-    assert rig.state(sensor) == "normal"
-    await rig.restart()
-    await rig.wait(minutes=180, step_s=300)
-    assert rig.state(sensor) == "no_activity"
-    assert rig.state(sensor, "since").isoformat() == "2027-01-05T09:01:00+00:00"
-
-    await rig.pulse()
-    await rig.set(PIR, "unavailable", friendly_name="Hall PIR")
-    await rig.wait(minutes=30, step_s=300)
-    assert (rig.state(sensor), rig.state(sensor, "faulty_sensors")) == (
-        "sensor_fault",
-        ["Hall PIR"],
-    )
-
-
 async def test_an_arrival_is_on_disk_within_seconds(rig, hass_storage):
     await rig.set(PIR, "off")
     await rig.start(rig.zone())

@@ -15,7 +15,6 @@ from homeassistant.config_entries import (
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers.selector import (
-    FileSelector,
     SelectSelector,
     SelectSelectorMode,
 )
@@ -23,22 +22,15 @@ from homeassistant.helpers.selector import (
 from ..const import (
     CONF_AREA_ID,
     CONF_KIND,
-    CONF_MODEL,
+    CONF_ZONE,
     SUBENTRY_ZONE,
 )
 from ..core.errors import OccupancyError
-from ..peripherals.models import async_keep_upload, async_remove_model
+from ..model_files import async_keep_model, async_read_upload
 from ..peripherals.zones import building_entry, zone_names
-from . import InvalidInputError
+from . import InvalidInputError, bad_model
 from .proposals import async_propose_kind
 from .zone_form import to_data
-
-CONF_FILE = "file"
-CONF_ZONE = "zone"
-
-MODEL_FILE = FileSelector({"accept": ".model"})
-
-type Answers = dict[str, Any] | None
 
 
 def zone_field(hass: HomeAssistant) -> dict[Any, Any]:
@@ -100,14 +92,13 @@ class PeripheralOptionsFlow(OptionsFlow):
 
     async def _async_keep_upload(self, file_id: str, check: Callable[[bytes], object]) -> str:
         try:
-            return await async_keep_upload(self.hass, self.config_entry, file_id, check)
+            content, _ = await async_read_upload(self.hass, file_id, check)
+            return await async_keep_model(self.hass, content)
         except OccupancyError as error:
-            raise InvalidInputError("bad_model", cause=str(error)) from error
+            raise bad_model(error) from error
 
     async def _async_store(self, options: dict[str, Any]) -> ConfigFlowResult:
         entry = self.config_entry
-        if CONF_MODEL not in options:
-            await async_remove_model(self.hass, entry)
         # One that failed to start, as for want of its model, has no listener to reload it.
         if entry.state is ConfigEntryState.SETUP_ERROR:
             self.hass.config_entries.async_update_entry(entry, options=options)

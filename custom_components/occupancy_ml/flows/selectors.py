@@ -6,6 +6,7 @@ from typing import Any
 from homeassistant.const import WEEKDAYS
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.selector import (
+    FileSelector,
     NumberSelector,
     NumberSelectorConfig,
     NumberSelectorMode,
@@ -19,6 +20,9 @@ from homeassistant.helpers.translation import async_get_cached_translations
 from ..const import DOMAIN
 from ..core.quantities import Quantity
 from . import InvalidInputError
+
+CONF_FILE = "file"
+MODEL_FILE = FileSelector({"accept": ".model"})
 
 
 def choice(translation_key: str, options: Iterable[str], *, many: bool = False) -> SelectSelector:

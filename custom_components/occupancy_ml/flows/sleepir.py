@@ -14,7 +14,7 @@ from homeassistant.helpers.selector import (
     TextSelectorType,
 )
 
-from ..const import CONF_DETECTOR, CONF_KEY, CONF_MODEL, CONF_ZONES, TYPE_SLEEPIR
+from ..const import CONF_DETECTOR, CONF_KEY, CONF_MODEL, CONF_ZONE, CONF_ZONES, TYPE_SLEEPIR
 from ..core.sleepir.advertisement import (
     SERVICE_UUID,
     AuthenticationError,
@@ -28,18 +28,9 @@ from ..core.sleepir.detectors.catalogue import DETECTORS, new_detector
 from ..peripherals.sleepir import async_get_radio
 from ..peripherals.sleepir.device import read_detector
 from ..peripherals.zones import zone_names
-from . import InvalidInputError
-from .peripheral import (
-    CONF_FILE,
-    CONF_ZONE,
-    MODEL_FILE,
-    Answers,
-    PeripheralOptionsFlow,
-    async_zone_id,
-    show_form,
-    zone_field,
-)
-from .selectors import choice
+from . import Answers, InvalidInputError
+from .peripheral import PeripheralOptionsFlow, async_zone_id, show_form, zone_field
+from .selectors import CONF_FILE, MODEL_FILE, choice
 
 if TYPE_CHECKING:
     from homeassistant.helpers.service_info.bluetooth import BluetoothServiceInfo

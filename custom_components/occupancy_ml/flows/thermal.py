@@ -23,14 +23,9 @@ from ..const import (
 from ..peripherals.thermal.device import read_classifier, regions_of
 from ..peripherals.zones import zone_names
 from ..references import async_resolve
-from . import InvalidInputError
-from .peripheral import (
-    CONF_FILE,
-    MODEL_FILE,
-    Answers,
-    PeripheralOptionsFlow,
-    show_form,
-)
+from . import Answers, InvalidInputError
+from .peripheral import PeripheralOptionsFlow, show_form
+from .selectors import CONF_FILE, MODEL_FILE
 from .thermal_view import ViewSteps
 
 DEFAULT_NAME = "Thermal sensor"

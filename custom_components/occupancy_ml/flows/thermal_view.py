@@ -25,6 +25,7 @@ from ..const import (
     CONF_CAMERA,
     CONF_REGIONS,
     CONF_TOPIC,
+    CONF_ZONE,
     CONF_ZONES,
     DOMAIN,
     TYPE_THERMAL,
@@ -36,15 +37,9 @@ from ..peripherals.thermal.device import source_id
 from ..peripherals.thermal.live import LivePicture
 from ..peripherals.thermal.watcher import Watcher
 from ..references import async_reference
-from . import InvalidInputError
+from . import Answers, InvalidInputError
 from .mqtt_survey import LONGEST_WAIT_S, MqttSurvey
-from .peripheral import (
-    CONF_ZONE,
-    Answers,
-    async_zone_id,
-    show_form,
-    zone_field,
-)
+from .peripheral import async_zone_id, show_form, zone_field
 from .progress import async_outlast_spinner
 from .selectors import number
 

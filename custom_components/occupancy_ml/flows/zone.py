@@ -2,14 +2,11 @@
 
 import asyncio
 from collections.abc import Mapping
-from types import MappingProxyType
 from typing import Any
 
 import probatio
 from homeassistant.config_entries import (
     SOURCE_RECONFIGURE,
-    ConfigSubentry,
-    ConfigSubentryFlow,
     SubentryFlowResult,
 )
 from homeassistant.const import CONF_DEVICES, CONF_NAME
@@ -19,20 +16,19 @@ from homeassistant.helpers.selector import AreaSelector, BooleanSelector, Select
 from ..const import CONF_AREA_ID, CONF_KIND, CONF_MQTT, CONF_TOPIC, SUBENTRY_ZONE
 from ..core.config import ZoneKind
 from ..peripherals.zones import async_peripheral_sensors
-from . import InvalidInputError
+from . import Answers, InvalidInputError
 from .mqtt_survey import MqttSurvey
 from .progress import async_outlast_spinner
 from .proposals import async_propose_zone, senses_people
 from .selectors import choice
 from .zone_form import require_sources, to_answers, to_data, topics_of, zone_schema
+from .zone_training import TRAINING_KEYS, TrainingSteps
 
 CONF_LISTEN_LONGER = "listen_longer"
 SKIP = "skip"
 
-type Answers = dict[str, Any] | None
 
-
-class ZoneFlow(ConfigSubentryFlow):
+class ZoneFlow(TrainingSteps):
     """Pick an area, confirm what was found in it, and perhaps add an MQTT device."""
 
     _survey: MqttSurvey
@@ -64,13 +60,8 @@ class ZoneFlow(ConfigSubentryFlow):
         for area_id, answers in areas.items():
             if (chosen := user_input.get(answers[CONF_NAME], SKIP)) != SKIP:
                 data = to_data(self.hass, answers | {CONF_KIND: chosen}, {CONF_AREA_ID: area_id})
-                subentry = ConfigSubentry(
-                    data=MappingProxyType(data),
-                    subentry_type=SUBENTRY_ZONE,
-                    title=answers[CONF_NAME],
-                    unique_id=None,
-                )
-                added += self.hass.config_entries.async_add_subentry(self._get_entry(), subentry)
+                self._add_subentry(SUBENTRY_ZONE, answers[CONF_NAME], data)
+                added += 1
         return self.async_abort(reason="areas_added", description_placeholders={"n": str(added)})
 
     async def async_step_area(self, user_input: Answers = None) -> SubentryFlowResult:
@@ -84,10 +75,11 @@ class ZoneFlow(ConfigSubentryFlow):
         return await self.async_step_zone()
 
     async def async_step_reconfigure(self, user_input: Answers = None) -> SubentryFlowResult:
-        """Change a zone."""
+        """Ask what is to be done with a zone."""
         subentry = self._get_reconfigure_subentry()
         self._stored, self._answers = subentry.data, to_answers(self.hass, subentry)
-        return await self.async_step_zone()
+        menu = ["zone", *self._training_menu()]
+        return self.async_show_menu(step_id="reconfigure", menu_options=menu)
 
     async def async_step_zone(self, user_input: Answers = None) -> SubentryFlowResult:
         """Confirm the zone's kind, size, sensors and thermostats."""
@@ -172,26 +164,14 @@ class ZoneFlow(ConfigSubentryFlow):
         answers = user_input or survey.proposed_answers(topics)
         return self._form("fields", survey.fields_schema(topics), answers, error)
 
-    def _form(
-        self,
-        step_id: str,
-        schema: probatio.Schema,
-        answers: Mapping[str, Any],
-        error: InvalidInputError | None,
-    ) -> SubentryFlowResult:
-        return self.async_show_form(
-            step_id=step_id,
-            data_schema=self.add_suggested_values_to_schema(schema, answers),
-            errors={"base": error.key} if error else None,
-            description_placeholders=error.placeholders if error else None,
-        )
-
     def _finish(self, data: dict[str, Any]) -> SubentryFlowResult:
         title = self._answers[CONF_NAME].strip()
         if self.source == SOURCE_RECONFIGURE:
             zone = self._get_reconfigure_subentry()
             gained = async_peripheral_sensors(self.hass).get(zone.subentry_id, ())
             require_sources(data, len(gained))
+            # These may have changed since the dialog was opened, and an old model's file be gone.
+            data |= {key: zone.data[key] for key in zone.data.keys() & TRAINING_KEYS}
             return self.async_update_and_abort(self._get_entry(), zone, title=title, data=data)
         require_sources(data, 0)
         return self.async_create_entry(title=title, data=data)

@@ -25,6 +25,7 @@ from .states import read_activity, read_state
 
 # While its integration starts, an entity is missing, and the zone's saved reading stands in.
 START_GRACE_S = 120
+AUTOMATION_TRIGGERED = "automation_triggered"
 
 
 class EntityReader:
@@ -78,6 +79,8 @@ class EntityFeed:
         hass, entity_ids = self._hass, list(self._reader.sources)
         cleanup.callback(async_track_state_change_event(hass, entity_ids, self._async_changed))
         cleanup.callback(async_track_renames(hass, entity_ids, on_rename))
+        # An event becomes the origin of its context only if something listens for it.
+        cleanup.callback(hass.bus.async_listen(AUTOMATION_TRIGGERED, callback(lambda _: None)))
         cleanup.callback(async_call_later(hass, START_GRACE_S, self._async_end_grace))
         readings: dict[str, float | None] = {}
         for entity_id in entity_ids:
@@ -87,7 +90,9 @@ class EntityFeed:
     @callback
     def _async_changed(self, event: Event[EventStateChangedData]) -> None:
         # A lamp that an automation switched says nothing new about people.
-        automated = event.context.parent_id is not None
+        # One that ran on a timer has no parent, but its run began the context.
+        origin = event.context.origin_event or event
+        automated = bool(event.context.parent_id) or origin.event_type == AUTOMATION_TRIGGERED
         self._report(self._read(event.data["entity_id"], event.data["new_state"], automated))
 
     def _read(

@@ -1,75 +1,123 @@
-"""A head start for a new zone, from the recorder's history of its entities."""
+"""The recorder's history of a zone's entities, and a head start for a new zone from it."""
 
-from datetime import datetime, timedelta
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from heapq import merge
+from itertools import pairwise
 from operator import attrgetter
+from time import time
 from typing import cast
 
 from homeassistant.components.recorder import history
+from homeassistant.components.recorder.db_schema import RecorderRuns
+from homeassistant.components.recorder.models import process_timestamp
 from homeassistant.core import HomeAssistant, State
-from homeassistant.helpers.recorder import get_instance
-from homeassistant.util import dt as dt_util
+from homeassistant.helpers.recorder import get_instance, session_scope
+from homeassistant.util.dt import utc_from_timestamp
 
 from ..core.observations import Observation
-from ..core.zone import Zone
-from ..settings import ZoneSettings
+from ..core.zone import BRIEF_GAP_S, Zone
+from ..settings import EntityBinding, ZoneSettings
+from . import Record
 from .entities import EntityReader
 
 # Four of each weekday show a routine; older habits would be forgotten anyway.
-LONGEST_HISTORY = timedelta(days=28)
+HEAD_START_S = 28 * 86_400
 # Short enough to hold in memory, and to notice a cancellation soon.
-CHUNK = timedelta(hours=12)
-CAUGHT_UP = timedelta(seconds=30)
+CHUNK_S = 12 * 3600
+CAUGHT_UP_S = 30
 STEP_S = 60
+# A query rounds its times to microseconds.
+SAME_TIME_S = 1e-5
+
+
+async def async_has_recorder(hass: HomeAssistant) -> bool:
+    """Return whether there is a recorder, once it is ready."""
+    return "recorder" in hass.config.components and await get_instance(hass).async_db_ready
+
+
+class History:
+    """Reads entities' recorded states as a zone would have, with the ticks of its clock."""
+
+    def __init__(self, hass: HomeAssistant, bindings: Sequence[EntityBinding]) -> None:
+        self._hass, self._reader = hass, EntityReader(hass, bindings, {})
+        self._ticked_at: float | None = None
+        # An entity that shows a periodic source changes only with its value.
+        self._repeated: dict[str, float | None] = {
+            binding.source.key: None for binding in bindings if binding.source.periodic
+        }
+
+    async def async_read(self, start: float, end: float) -> AsyncIterator[list[Record]]:
+        """Yield a period's records in parts. There are none from while we were long stopped."""
+        run = get_instance(self._hass).async_add_executor_job
+        for stopped, restarted in [*await run(self._long_stops, start, end), (end, end)]:
+            while start < stopped:
+                until = min(start + CHUNK_S, stopped)
+                yield await run(self._read, start, until)
+                start = until
+            if restarted > stopped:
+                start, self._ticked_at = restarted, None
+
+    def _long_stops(self, start: float, end: float) -> list[tuple[float, float]]:
+        with session_scope(hass=self._hass, read_only=True) as session:
+            runs = session.query(RecorderRuns.start, RecorderRuns.end).order_by(RecorderRuns.start)
+            stops = [
+                (process_timestamp(run.end).timestamp(), process_timestamp(then.start).timestamp())
+                for run, then in pairwise(runs)
+                if run.end
+            ]
+        return [(a, b) for a, b in stops if b - a > BRIEF_GAP_S and start < b and a < end]
+
+    def _read(self, start: float, end: float) -> list[Record]:
+        states = history.get_significant_states(
+            self._hass,
+            utc_from_timestamp(start),
+            utc_from_timestamp(end),
+            list(self._reader.sources),
+            significant_changes_only=False,  # a damper's position is an attribute
+        )
+        by_entity = cast("dict[str, list[State]]", states).values()
+        return list(
+            self._records(merge(*by_entity, key=attrgetter("last_updated_timestamp")), start, end)
+        )
+
+    def _records(self, states: Iterable[State], start: float, end: float) -> Iterator[Record]:
+        for state in states:
+            changed_at = state.last_updated_timestamp
+            if self._ticked_at is None:
+                self._ticked_at = changed_at
+            yield from self._ticks(changed_at)
+            # The recorder's states lack some of a live one's fields.
+            live = State(state.entity_id, state.state, state.attributes)
+            readings = self._reader.read(state.entity_id, live)
+            self._repeated |= {key: readings[key] for key in readings.keys() & self._repeated}
+            # The state that an entity had at the start is given that time.
+            is_new = changed_at - start > SAME_TIME_S
+            yield Record(changed_at, readings, {}) if is_new else Record(changed_at, {}, readings)
+        yield from self._ticks(end)
+
+    def _ticks(self, until: float) -> Iterator[Record]:
+        while self._ticked_at is not None and self._ticked_at + STEP_S <= until:
+            self._ticked_at += STEP_S
+            repeated = {key: value for key, value in self._repeated.items() if value is not None}
+            yield Record(self._ticked_at, repeated, {})
 
 
 async def async_learn_from_history(hass: HomeAssistant, settings: ZoneSettings) -> Zone | None:
     """Return a zone that has lived through the recorded past, or None if there is none."""
-    if "recorder" not in hass.config.components or not settings.entities:
+    if not settings.entities or not await async_has_recorder(hass):
         return None
-    recorder = get_instance(hass)
-    if not await recorder.async_db_ready:
-        return None
-    replay = _Replay(Zone(settings.config), EntityReader(hass, settings.entities, {}))
-    start = dt_util.utcnow() - LONGEST_HISTORY
-    while (now := dt_util.utcnow()) - start > CAUGHT_UP:
-        end = min(start + CHUNK, now)
-        states = await recorder.async_add_executor_job(replay.fetch, hass, start, end)
-        await hass.async_add_executor_job(replay.play, states, end.timestamp())
-        start = end
-    return replay.zone if replay.has_past else None
+    zone, past, has_past = Zone(settings.config), History(hass, settings.entities), False
+    start = time() - HEAD_START_S
+    while (now := time()) - start > CAUGHT_UP_S:
+        async for records in past.async_read(start, now):
+            await hass.async_add_executor_job(_play, zone, records)
+            has_past |= bool(records)
+        start = now
+    return zone if has_past else None
 
 
-class _Replay:
-    """Plays recorded states into a zone that nothing else touches, off the event loop."""
-
-    def __init__(self, zone: Zone, reader: EntityReader) -> None:
-        self.zone, self._reader = zone, reader
-        self._time: float | None = None
-
-    @property
-    def has_past(self) -> bool:
-        return self._time is not None
-
-    def fetch(self, hass: HomeAssistant, start: datetime, end: datetime) -> list[State]:
-        states = history.get_significant_states(
-            hass, start, end, list(self._reader.sources), include_start_time_state=True
-        )
-        by_entity = cast("dict[str, list[State]]", states)
-        return list(merge(*by_entity.values(), key=attrgetter("last_updated_timestamp")))
-
-    def play(self, states: list[State], end: float) -> None:
-        for state in states:
-            time = state.last_updated_timestamp
-            if self._time is None:
-                self._time = time
-            self._run_until(time)
-            for key, value in self._reader.read(state.entity_id, state).items():
-                self.zone.observe(Observation(time, key, value))
-            self.zone.advance(time)
-        self._run_until(end)
-
-    def _run_until(self, time: float) -> None:
-        while self._time is not None and self._time + STEP_S <= time:
-            self._time += STEP_S
-            self.zone.advance(self._time)
+def _play(zone: Zone, records: list[Record]) -> None:
+    for record in records:
+        for key, value in {**record.held, **record.readings}.items():
+            zone.observe(Observation(record.time, key, value))
+        zone.advance(record.time)

@@ -64,7 +64,13 @@ def read_state(hass: HomeAssistant, state: State | None, quantity: Quantity) -> 
     return measure.converter.convert(value, unit, measure.unit)
 
 
-def _read_on_off(state: State, quantity: Quantity) -> float | None:
+def read_as_shown(hass: HomeAssistant, entity_id: str) -> float | None:
+    """Return an entity's number in whatever unit it has, or 1 or 0 for an on/off state."""
+    state = hass.states.get(entity_id)
+    return None if state is None else _read_on_off(state, None)
+
+
+def _read_on_off(state: State, quantity: Quantity | None) -> float | None:
     if quantity is Quantity.SCHEDULED and state.attributes.get("all_day"):
         return 0.0  # a birthday or a term's name, not a lesson
     if (is_on := ON_OFF.get(state.state.lower())) is not None:

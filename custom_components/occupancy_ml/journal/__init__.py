@@ -1,0 +1,1 @@
+"""What a zone keeps for training: every correction and, if the user asks, every reading."""
