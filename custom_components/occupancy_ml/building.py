@@ -125,7 +125,7 @@ class Building:
         """Say whether people with no tracked phone are staying."""
         self.guests = guests
         await self._async_tick()
-        await self._file.async_save()
+        await self._file.async_commit()
 
     async def _async_tick(self, _now: datetime | None = None) -> None:
         async with self._lock:

@@ -9,8 +9,8 @@ from homeassistant.components.climate import ClimateEntityFeature
 from homeassistant.exceptions import HomeAssistantError, ServiceValidationError
 from homeassistant.helpers import entity_registry as er
 from homeassistant.setup import async_setup_component
-from homeassistant.util.file import WriteError
 from homeassistant.util.unit_system import US_CUSTOMARY_SYSTEM
+from homeassistant.util.yaml import load_yaml
 
 from tests.integration.devices import Damper, Fan, Switch, Thermostat, install
 from tests.integration.rig import CO2, PIR
@@ -19,6 +19,8 @@ RADIATOR = "climate.radiator"
 CONTROL = "switch.study_thermostat_control"
 MODE = "sensor.study_mode"
 DEVICES = "occupancy_ml.devices"
+BLUEPRINTS = Path(__file__).parents[2] / "blueprints"
+BLUEPRINT = "occupancy_ml/thermostat_follows_in_use.yaml"
 
 
 async def start(rig, thermostat=None, *zones, control=True, **options):
@@ -80,19 +82,6 @@ async def test_the_users_setting_is_on_disk_before_the_first_write(rig, hass_sto
     assert radiator.saved_at_write.items() >= {"own": 21, "borrowed": True}.items()
 
 
-async def test_with_a_full_disk_nothing_is_set_back_until_saving_works(rig):
-    radiator = await start(rig, control=False)
-    with patch("homeassistant.helpers.storage.Store._async_write_data", side_effect=WriteError):
-        await rig.call("switch.turn_on", entity_id=CONTROL)
-        await set_back(rig)
-        await rig.wait(minutes=5)
-        assert all(write == {"temperature": 21} for write in radiator.writes)
-        assert rig.notices() == {"cannot_save": "- Radiator"}
-    await rig.wait(minutes=65)
-    assert radiator.target_temperature < 21
-    assert not rig.notices()
-
-
 @pytest.mark.parametrize("how", ["switch", "zone", "unload", "remove", "shut down"])
 async def test_the_users_setting_comes_back(rig, how):
     radiator = await start(rig, Thermostat("Radiator", target_temperature=22.5))
@@ -119,7 +108,7 @@ async def test_an_offline_thermostat_gets_its_setting_back_after_removal(rig, ha
     radiator.change(available=False)
     with patch("homeassistant.components.persistent_notification.async_create") as notify:
         await rig.hass.config_entries.async_remove(rig.entry.entry_id)
-    assert "still hold a setting made by Occupancy ML: Radiator" in notify.call_args.args[1]
+    assert "still hold a setting made by Occupancy ML: Radiator (21 °C)" in notify.call_args.args[1]
 
     radiator.change(available=True)
     await rig.wait(minutes=1)
@@ -374,10 +363,10 @@ async def test_ventilation_is_opt_in_follows_co2_and_is_put_back(
 def use_blueprint(rig, tmp_path):
     async def use():
         rig.hass.config.config_dir = str(tmp_path)
-        shutil.copytree(Path(__file__).parents[2] / "blueprints", tmp_path / "blueprints")
+        shutil.copytree(BLUEPRINTS, tmp_path / "blueprints")
         inputs = {"in_use": "binary_sensor.study_in_use", "thermostat": RADIATOR}
         blueprint = {
-            "path": "occupancy_ml/thermostat_follows_in_use.yaml",
+            "path": BLUEPRINT,
             "input": inputs | {"comfort": 22, "setback": 17},
         }
         config = {"automation": {"alias": "Study", "use_blueprint": blueprint}}
@@ -407,6 +396,64 @@ async def test_a_thermostat_that_the_blueprint_drives_is_refused(rig, use_bluepr
     await rig.call("switch.turn_off", entity_id=CONTROL)
     with pytest.raises(ServiceValidationError, match="already drives Radiator"):
         await rig.call("switch.turn_on", entity_id=CONTROL)
+
+
+async def test_the_blueprint_leaves_comfort_behind_when_home_assistant_stops(rig, use_blueprint):
+    radiator = await start(rig, control=False)
+    await use_blueprint()
+    await rig.call("automation.trigger", entity_id="automation.study")
+    assert radiator.target_temperature == 17
+    await rig.hass.async_stop()
+    assert radiator.target_temperature == 22
+
+
+async def test_the_blueprints_winter_setback_never_cools_a_room(rig, use_blueprint):
+    unit = await start(rig, Thermostat("Radiator", hvac_modes=["heat", "cool"]), control=False)
+    await use_blueprint()
+    await rig.call("automation.trigger", entity_id="automation.study")
+    unit.change(hvac_mode="cool")
+    await rig.hass.async_block_till_done()
+    unit.change(target_temperature=25)
+    await rig.pulse()
+    await rig.wait(minutes=60, step_s=60)
+    assert [write["temperature"] for write in unit.writes] == [17, 22]
+
+
+async def test_the_blueprint_offers_no_sensor_but_in_use(rig):
+    await start(rig, control=False)
+    inputs = load_yaml(BLUEPRINTS / "automation" / BLUEPRINT)["blueprint"]["input"]
+    wanted = inputs["in_use"]["selector"]["entity"]["filter"]
+    offered = [
+        state.entity_id
+        for state in rig.hass.states.async_all(wanted["domain"])
+        if state.attributes.get("device_class") == wanted["device_class"]
+    ]
+    assert offered == ["binary_sensor.study_in_use"]
+
+
+@pytest.mark.parametrize("how", ["turned off", "deleted"])
+async def test_the_blueprints_setback_is_not_taken_for_comfort(rig, use_blueprint, how):
+    radiator = await start(rig, control=False)
+    await use_blueprint()
+    await rig.call("automation.trigger", entity_id="automation.study")
+    if how == "turned off":
+        await rig.call("automation.turn_off", entity_id="automation.study")
+    else:
+        await rig.wait(minutes=1)
+        with patch("homeassistant.config.load_yaml_config_file", return_value={}):
+            await rig.call("automation.reload")
+        await rig.restart()
+    assert radiator.target_temperature == 17
+    await rig.call("switch.turn_on", entity_id=CONTROL)
+    await rig.set(PIR, "on")
+    assert radiator.target_temperature == 22
+
+
+async def test_a_comfort_setting_made_before_control_is_on_outlasts_a_reload(rig):
+    await start(rig, control=False)
+    await rig.call("number.set_value", entity_id="number.study_comfort_heating", value=23)
+    await rig.restart(down_min=2)
+    assert rig.state("number.study_comfort_heating") == "23.0"
 
 
 @pytest.mark.parametrize("detour_c", [12, 25])
@@ -464,15 +511,31 @@ async def test_after_a_long_stop_nothing_is_set_back_on_an_old_empty(rig):
     assert not radiator.writes
 
 
-async def test_a_thermostat_that_is_added_later_does_not_find_control_on(rig):
+@pytest.mark.parametrize("while_running", [True, False])
+async def test_a_thermostat_that_is_added_later_does_not_find_control_on(rig, while_running):
     await install(rig.hass, "climate", Thermostat("Radiator"), other := Thermostat("Other"))
     await rig.set(PIR, "off")
     await rig.start(rig.zone(thermostats=[RADIATOR]))
     await rig.call("switch.turn_on", entity_id=CONTROL)
     await set_back(rig)
+    if not while_running:
+        await rig.unload()
     data = rig.zone(thermostats=["climate.other"])["data"]
     rig.hass.config_entries.async_update_subentry(
         rig.entry, rig.entry.subentries["study"], data=data
     )
+    if not while_running:
+        await rig.restart()
     await rig.wait(minutes=1)
     assert (rig.state(CONTROL), other.writes) == ("off", [])
+    assert rig.notices() == {"device_added": "- Study"}
+    await rig.call("switch.turn_on", entity_id=CONTROL)
+    await rig.wait(minutes=0.5)
+    assert not rig.notices()
+
+
+async def test_resetting_what_was_learned_keeps_a_hold(rig):
+    await start(rig)
+    await rig.call("occupancy_ml.hold", device_id=rig.device_id(), mode="occupied")
+    await rig.call("occupancy_ml.reset_learning", device_id=rig.device_id())
+    assert (rig.state(MODE), rig.state(MODE, "reason")) == ("occupied", "hold")

@@ -91,6 +91,17 @@ async def test_a_quiet_sensor_is_unknown_only_while_it_cannot_be_heard(rig, publ
         assert rig.state(OCCUPANCY) == state
 
 
+async def test_after_a_long_outage_an_old_off_is_not_believed(rig, publish):
+    await rig.start(rig.zone(sensors={}, mqtt=PIR))
+    await publish("pir", {"occupancy": False})
+    async_dispatcher_send(rig.hass, MQTT_CONNECTION_STATE, False)
+    await rig.wait(minutes=40, step_s=300)
+    async_dispatcher_send(rig.hass, MQTT_CONNECTION_STATE, True)
+    assert rig.state(OCCUPANCY) == "unknown"
+    await publish("pir", {"occupancy": False}, retain=True)
+    assert rig.state(OCCUPANCY) == "off"
+
+
 @pytest.mark.parametrize(
     ("topic", "last_will", "offline"),
     [

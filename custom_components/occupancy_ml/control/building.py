@@ -16,6 +16,7 @@ from ..notices import ListNotice
 from ..outputs.devices import DEVICES
 from ..references import async_resolve
 from ..storage import StateFile, StoredState
+from .consent import Lapse
 from .holiday import Holiday
 from .zone import ZoneControl
 
@@ -27,7 +28,6 @@ SAVE_DELAY_S = (3000, 3600)
 _ZONE_NOTICES = (Notice.FROST, Notice.OVERHEAT)
 _DEVICE_NOTICES = (Notice.NOT_RESPONDING, Notice.OWN_SCHEDULE)
 _TWO_WRITERS = "two_writers"
-_CANNOT_SAVE = "cannot_save"
 
 
 class BuildingControl:
@@ -43,20 +43,25 @@ class BuildingControl:
         self._file = StateFile(hass, CONTROL_FILE, self._snapshot)
         self._notices = {
             key: ListNotice(hass, key)
-            for key in (*_ZONE_NOTICES, *_DEVICE_NOTICES, _TWO_WRITERS, _CANNOT_SAVE)
+            for key in (*_ZONE_NOTICES, *_DEVICE_NOTICES, *Lapse, _TWO_WRITERS)
         }
 
     async def async_start(self, coordinators: Mapping[str, ZoneCoordinator]) -> None:
         """Take up the saved state, and start deciding."""
         self._add_zones(coordinators)
         await self._file.async_restore(self._restore)
+        consents = [c for z in self.zones.values() for c in (z.thermostat_consent, z.fan_consent)]
+        for consent in consents:
+            consent.require_records(self._devices.drivers)
+        if any(consent.lapse for consent in consents):
+            await self._file.async_save()  # before a new record of the devices hides the loss
         self.async_sync(coordinators)
 
     async def async_stop(self) -> None:
         """Give every device its setting back, and save."""
         await self._file.async_save()
         self.zones = {}
-        self._devices.async_assign(())
+        self._devices.async_assign(None)
         self._devices.async_step_all()
         self._async_update_notices()
         await self._devices.async_settle()
@@ -73,6 +78,7 @@ class BuildingControl:
             control.async_decide()
         self._async_share_heat_pump()
         self._devices.async_step_all()
+        self._async_update_notices()
 
     @callback
     def async_tick(self, now: float) -> None:
@@ -99,7 +105,14 @@ class BuildingControl:
                 self._devices.async_step(driver)
             control.listeners.async_notify()
         self.listeners.async_notify()
-        await self._file.async_save()
+        # The comfort setting, and the end of a hold, are kept with the devices.
+        await self._devices.async_saved()
+        await self._file.async_commit()
+
+    @callback
+    def async_save_soon(self) -> None:
+        """Save a change that a crash must not undo, though nobody waits for it."""
+        self._entry.async_create_task(self._hass, self._file.async_save(), eager_start=False)
 
     async def async_set_savings(self, savings: float) -> None:
         """Turn the dial, from 0 for comfort to 1 for savings."""
@@ -162,11 +175,14 @@ class BuildingControl:
             self._notices[notice].async_show(
                 driver.name for driver in drivers if notice in driver.last_step.notices
             )
+        for lapse in Lapse:
+            self._notices[lapse].async_show(
+                control.settings.name
+                for control in self.zones.values()
+                if lapse in (control.thermostat_consent.lapse, control.fan_consent.lapse)
+            )
         self._notices[_TWO_WRITERS].async_show(
-            driver.name for driver in wanted if driver.entity_id in self._devices.refused
-        )
-        self._notices[_CANNOT_SAVE].async_show(
-            driver.name for driver in wanted if not self._devices.can_save
+            driver.name for driver in wanted if self._devices.is_refused(driver)
         )
 
     def _snapshot(self) -> StoredState:
@@ -178,5 +194,6 @@ class BuildingControl:
 
     def _restore(self, state: StoredState) -> None:
         self.savings, self.holiday = float(state["savings"]), Holiday(**state["holiday"])
+        self.holiday.update(time(), None)  # so that a wrong value fails here
         for zone_id in self.zones.keys() & state["zones"].keys():
             self.zones[zone_id].restore(state["zones"][zone_id])

@@ -1,10 +1,9 @@
 """One zone's control: what it decides, and what the user has switched on."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import asdict, replace
-from statistics import fmean
 from time import time
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from homeassistant.components.climate import HVACMode
 from homeassistant.core import callback
@@ -22,18 +21,17 @@ from ..core.control import (
     Status,
     Step,
 )
-from ..core.errors import OccupancyError
-from ..core.quantities import Quantity
 from ..errors import refusal
 from ..listeners import Listeners
-from ..outputs.blueprint import async_driven_by_blueprint
 from ..outputs.climate import ThermostatDriver
+from ..outputs.devices import DEVICES
 from ..outputs.driver import Driver
 from ..outputs.ventilation import FanDriver
 from ..settings import ZoneSettings
-
-if TYPE_CHECKING:
-    from .building import BuildingControl
+from .comfort import change_thermostats_comfort, changed_comfort
+from .consent import Consent
+from .holiday import Holiday
+from .situation import situation_of
 
 # Finer steps would only add recorder rows.
 SETBACK_STEP_H = 0.25
@@ -53,12 +51,29 @@ _MOST_NOTABLE_FIRST = (
 )
 
 
+class Surroundings(Protocol):
+    """The building, as one of its zones sees it."""
+
+    savings: float
+    holiday: Holiday
+
+    def async_pass_on(self, control: ZoneControl) -> None:
+        """Hand a zone's new decision to its devices and entities."""
+
+    async def async_apply(self, controls: Collection[ZoneControl]) -> None:
+        """Act on something that the user has changed, and save it."""
+
+    def async_save_soon(self) -> None:
+        """Save a change that a crash must not undo."""
+
+
 class ZoneControl:
     """Decides at each change of the estimate and at each tick, whether or not anything follows."""
 
-    def __init__(self, building: BuildingControl, coordinator: ZoneCoordinator) -> None:
+    def __init__(self, building: Surroundings, coordinator: ZoneCoordinator) -> None:
         self._building, self.coordinator = building, coordinator
-        self.drives_thermostats = self.drives_fans = self.drives_controllers = False
+        self.thermostat_consent, self.fan_consent = Consent(), Consent()
+        self.drives_controllers = False
         self.has_controllers = self.controllers_follow = False
         """Whether BACnet points are bound to the zone, and are doing as it decides."""
         self.override: Mode | None = None
@@ -81,6 +96,25 @@ class ZoneControl:
         return self.coordinator.settings
 
     @property
+    def drives_thermostats(self) -> bool:
+        """Whether control of the thermostats is on."""
+        return self.thermostat_consent.given
+
+    @property
+    def drives_fans(self) -> bool:
+        """Whether control of the fans is on."""
+        return self.fan_consent.given
+
+    @property
+    def is_set_back(self) -> bool:
+        """Whether a thermostat or a controller really holds a setback of ours."""
+        wanted = self.decision.heating_setback_k or self.decision.cooling_setback_k
+        return bool(wanted and self.controllers_follow) or any(
+            t.last_step.status is Status.FOLLOWING and t.device.is_set_back
+            for t in self.thermostats
+        )
+
+    @property
     def keeps_comfort(self) -> bool:
         """Whether the zone holds its own comfort setting, for a BMS, having no thermostat."""
         return self._published and not self.thermostats
@@ -97,7 +131,7 @@ class ZoneControl:
 
     @property
     def setback_h(self) -> float:
-        """For how long a thermostat has really been set back, in all."""
+        """For how long it has really been set back, in all."""
         return self._setback_s // (3600 * SETBACK_STEP_H) * SETBACK_STEP_H
 
     @property
@@ -138,25 +172,26 @@ class ZoneControl:
             state, self._controller = self._controller.to_state(), self._new_controller()
             self._controller.restore(state)
         mine = [drivers[ref["id"]] for ref in (*self.settings.thermostats, *self.settings.fans)]
-        thermostats = [driver for driver in mine if isinstance(driver, ThermostatDriver)]
-        fans = [driver for driver in mine if isinstance(driver, FanDriver)]
-        self.drives_thermostats &= _none_added(self.thermostats, thermostats)
-        self.drives_fans &= _none_added(self.fans, fans)
-        self.thermostats, self.fans = thermostats, fans
+        self.thermostats = [driver for driver in mine if isinstance(driver, ThermostatDriver)]
+        self.fans = [driver for driver in mine if isinstance(driver, FanDriver)]
+        self.thermostat_consent.follow([driver.reference["id"] for driver in self.thermostats])
+        self.fan_consent.follow([driver.reference["id"] for driver in self.fans])
 
     @callback
     def async_configure_bacnet(self, *, published: bool, has_outputs: bool) -> None:
         """Take note of whether a BMS reads the zone, and whether it has points to command."""
         self._published, self.has_controllers = published, has_outputs
         # A point that is bound later must not find control already on.
-        self.drives_controllers &= has_outputs
+        if self.drives_controllers and not has_outputs:
+            self.drives_controllers = False
+            self._building.async_save_soon()
         self.controllers_follow &= has_outputs
 
     @callback
     def async_decide(self) -> None:
         """Decide afresh, and pass a change on."""
         now, setback_h = time(), self.setback_h
-        if 0 < now - self._decided_at < LONGEST_INTERVAL_S and self._is_set_back():
+        if 0 < now - self._decided_at < LONGEST_INTERVAL_S and self.is_set_back:
             self._setback_s += now - self._decided_at
         self._decided_at = now
         decision = self._controller.decide(self._situation(now))
@@ -170,19 +205,16 @@ class ZoneControl:
 
     async def async_drive_thermostats(self, drive: bool) -> None:
         """Turn control of the thermostats on or off."""
-        taken = async_driven_by_blueprint(self.coordinator.hass) if drive else set()
+        devices = self.coordinator.hass.data[DEVICES]
+        devices.async_look_at_blueprints(self.thermostats)
         for thermostat in self.thermostats:
-            if thermostat.entity_id in taken:
+            if drive and devices.is_refused(thermostat):
                 raise refusal("driven_by_blueprint", device=thermostat.name)
-        if drive != self.drives_thermostats:
-            self.drives_thermostats = drive
-            await self._async_take_over(self.thermostats)
+        await self._async_give(self.thermostat_consent, drive, self.thermostats)
 
     async def async_drive_fans(self, drive: bool) -> None:
         """Turn control of the fans on or off."""
-        if drive != self.drives_fans:
-            self.drives_fans = drive
-            await self._async_take_over(self.fans)
+        await self._async_give(self.fan_consent, drive, self.fans)
 
     async def async_drive_controllers(self, drive: bool) -> None:
         """Turn the commanding of BACnet controllers on or off."""
@@ -192,9 +224,9 @@ class ZoneControl:
     async def async_set_comfort(self, comfort: Setpoints) -> None:
         """Change one side of the comfort setting, on every thermostat that has it."""
         if self.keeps_comfort:
-            self._set_own_comfort(comfort)
+            self._comfort = changed_comfort(self._comfort, comfort)
         else:
-            self._set_thermostats_comfort(comfort)
+            change_thermostats_comfort(self.thermostats, comfort, self.settings.name)
         await self._building.async_apply([self])
 
     async def async_boost(self, until: float) -> None:
@@ -213,8 +245,10 @@ class ZoneControl:
         await self._async_take_over(self.drivers)
 
     async def async_reset(self) -> None:
-        """Forget how fast the zone warms and cools. The user's settings stay."""
-        self._controller, self._setback_s = self._new_controller(), 0.0
+        """Forget how fast the zone warms and cools. The user's settings, and any hold, stay."""
+        self._controller, before = self._new_controller(), self._controller
+        self._controller.take_over(before)
+        self._setback_s = 0.0
         await self._building.async_apply([self])
 
     async def _async_take_over(self, drivers: Iterable[Driver]) -> None:
@@ -223,20 +257,10 @@ class ZoneControl:
             driver.device.resume()
         await self._building.async_apply([self])
 
-    def _set_own_comfort(self, comfort: Setpoints) -> None:
-        heat_c, cool_c = self._comfort.completed()
-        heat_c, cool_c = comfort.heat_c or heat_c, comfort.cool_c or cool_c
-        if heat_c >= cool_c:
-            raise refusal("comfort_crossed")
-        self._comfort = Setpoints(heat_c, cool_c)
-
-    def _set_thermostats_comfort(self, comfort: Setpoints) -> None:
-        try:
-            changed = [thermostat.set_comfort(comfort) for thermostat in self.thermostats]
-        except OccupancyError as error:
-            raise refusal("comfort_crossed") from error
-        if not any(changed):
-            raise refusal("comfort_not_seen", zone=self.settings.name)
+    async def _async_give(self, consent: Consent, given: bool, drivers: Iterable[Driver]) -> None:
+        changed = given != consent.given
+        consent.give(given)
+        await self._async_take_over(drivers if changed else ())
 
     def _new_controller(self) -> Controller:
         self._basis = config, control, savings = self._present_basis()
@@ -245,54 +269,24 @@ class ZoneControl:
     def _present_basis(self) -> tuple[ZoneConfig, ControlSettings, float]:
         return self.settings.config, self.settings.control, self._building.savings
 
-    def _is_set_back(self) -> bool:
-        return any(
-            t.last_step.status is Status.FOLLOWING and t.device.is_set_back
-            for t in self.thermostats
-        )
-
-    def _co2_to_act_on_ppm(self) -> float | None:
-        """Return the CO2 reading or, if the limit is about to be crossed, the limit."""
-        levels = list(self.coordinator.zone.inputs.values(Quantity.CO2))
-        if levels and self.coordinator.forecaster.outlook.warning:
-            levels.append(self.settings.control.co2_limit_ppm)
-        return max(levels, default=None)
-
     def _situation(self, now: float) -> Situation:
-        zone, holiday = self.coordinator.zone, self._building.holiday
-        values = zone.inputs.values
-        indoor_c = _mean(values(Quantity.TEMPERATURE))
-        if indoor_c is None:
-            indoor_c = _mean(thermostat.indoor_c for thermostat in self.thermostats)
-        return Situation(
-            time=now,
-            estimate=zone.estimate,
-            next_arrival=zone.next_arrival(),
-            lesson_now=any(values(Quantity.SCHEDULED))
-            or any(e.start <= now < e.end for e in self.coordinator.schedule),
-            next_lesson=min(
-                (e.start for e in self.coordinator.schedule if e.start > now), default=None
-            ),
-            indoor_c=indoor_c,
-            outdoor_c=_mean(values(Quantity.OUTDOOR_TEMPERATURE)),
-            humidity_pct=max(values(Quantity.HUMIDITY), default=None),
-            co2_ppm=self._co2_to_act_on_ppm(),
-            window_open=any(values(Quantity.WINDOW)),
-            comfort=self.thermostats[0].device.active_comfort
-            if self.thermostats
-            else self._comfort,
+        thermostats = self.thermostats
+        return situation_of(
+            self.coordinator,
+            thermostats,
+            self._building.holiday,
+            now=now,
+            comfort=thermostats[0].device.active_comfort if thermostats else self._comfort,
             followed=self.controllers_follow
-            or any(t.last_step.status in _FOLLOWING for t in self.thermostats),
-            holiday=holiday.active,
-            holiday_end=holiday.end,
+            or any(t.last_step.status in _FOLLOWING for t in thermostats),
             override=self.override,
         )
 
     def to_state(self) -> dict[str, Any]:
         """Return plain data for `restore`."""
         return {
-            "drives_thermostats": self.drives_thermostats,
-            "drives_fans": self.drives_fans,
+            "thermostats": asdict(self.thermostat_consent),
+            "fans": asdict(self.fan_consent),
             "drives_controllers": self.drives_controllers,
             "comfort": asdict(self._comfort),
             "setback_s": self._setback_s,
@@ -302,18 +296,12 @@ class ZoneControl:
     def restore(self, state: Mapping[str, Any]) -> None:
         """Take up a saved state."""
         self._controller.restore(state["controller"])
-        self.drives_thermostats = state["drives_thermostats"]
-        self.drives_fans = state["drives_fans"]
+        self.thermostat_consent = Consent.from_state(state["thermostats"])
+        self.fan_consent = Consent.from_state(state["fans"])
         self.drives_controllers = state["drives_controllers"]
         self._comfort = Setpoints(**state["comfort"])
-        self._setback_s = state["setback_s"]
-
-
-def _none_added(before: Sequence[Driver], after: Sequence[Driver]) -> bool:
-    """Return whether control may stay on. A device that is added later must not find it so."""
-    return bool(after) and (not before or set(after) <= set(before))
-
-
-def _mean(values: Iterable[float | None]) -> float | None:
-    known = [value for value in values if value is not None]
-    return fmean(known) if known else None
+        self._setback_s = float(state["setback_s"])
+        # On a copy, so that a wrong value fails here and not at each decision.
+        trial = Controller(self.settings.config, self.settings.control)
+        trial.restore(state["controller"])
+        trial.decide(self._situation(time()))

@@ -1,22 +1,38 @@
-"""Finding the thermostats that our blueprint already drives."""
+"""Finding the thermostats that our blueprint drives, or has driven."""
 
+from dataclasses import dataclass
+from math import nan
 from pathlib import PurePath
 
 from homeassistant.components import automation
-from homeassistant.const import STATE_ON
 from homeassistant.core import HomeAssistant, callback
 
 BLUEPRINT_FILE = "thermostat_follows_in_use.yaml"
 
 
+@dataclass(frozen=True, slots=True)
+class BlueprintUse:
+    """An automation made from our blueprint. Temperatures are in the unit that is shown."""
+
+    is_on: bool
+    comfort: float
+    setback: float
+
+
 @callback
-def async_driven_by_blueprint(hass: HomeAssistant) -> set[str]:
-    """Return the entities of each automation that is on and is made from our blueprint."""
-    return {
-        entity_id
-        for state in hass.states.async_all(automation.DOMAIN)
-        if state.state == STATE_ON
-        and (path := automation.blueprint_in_automation(hass, state.entity_id))
-        and PurePath(path).name == BLUEPRINT_FILE
-        for entity_id in automation.entities_in_automation(hass, state.entity_id)
-    }
+def async_blueprint_uses(hass: HomeAssistant) -> dict[str, BlueprintUse]:
+    """Return the automation for each entity that one names. One that is on wins."""
+    uses: dict[str, BlueprintUse] = {}
+    component = hass.data.get(automation.DATA_COMPONENT)
+    for entity in sorted(component.entities if component else (), key=lambda e: bool(e.is_on)):
+        if PurePath(entity.referenced_blueprint or "").name != BLUEPRINT_FILE:
+            continue
+        try:
+            inputs = (entity.raw_config or {})["variables"]
+            use = BlueprintUse(
+                bool(entity.is_on), float(inputs["comfort"]), float(inputs["setback"])
+            )
+        except KeyError, TypeError, ValueError:  # the user has edited the blueprint
+            use = BlueprintUse(bool(entity.is_on), nan, nan)
+        uses |= dict.fromkeys(entity.referenced_entities, use)
+    return uses

@@ -58,6 +58,19 @@ class ThermostatDriver(Driver):
             self.device.set_comfort(mode, comfort)
         return mode is not None
 
+    def correct_comfort(self, mistaken: float, meant: float) -> None:
+        """Replace a comfort setting that was really a setback. Both are in the unit shown."""
+        if state := self._climate_state():
+            self.device.correct_comfort(state.to_celsius(mistaken), state.to_celsius(meant))
+
+    def _in_words(self, setting: float | str) -> str:
+        if isinstance(setting, str):
+            return setting
+        units = self.hass.config.units
+        return (
+            f"{units.temperature(setting, UnitOfTemperature.CELSIUS):.3g} {units.temperature_unit}"
+        )
+
     def _mode_with(self, side: str) -> str | None:
         modes = [mode for mode, own in self.device.comfort.items() if getattr(own, side)]
         state = self.state

@@ -1,7 +1,7 @@
 """Every device that we drive or owe a setting to. It outlives the config entry."""
 
 import asyncio
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import ExitStack
 from datetime import datetime, timedelta
 from functools import partial
@@ -10,16 +10,16 @@ from typing import Any
 
 from homeassistant.components import persistent_notification
 from homeassistant.const import ATTR_ENTITY_ID
-from homeassistant.core import HassJob, HomeAssistant, callback, split_entity_id
+from homeassistant.core import HassJob, HomeAssistant, callback, split_entity_id, valid_entity_id
 from homeassistant.helpers.event import async_track_state_change_event, async_track_time_interval
 from homeassistant.helpers.translation import async_get_exception_message
 from homeassistant.util.hass_dict import HassKey
 
-from ..const import DOMAIN, LOGGER
+from ..const import BUILDING_ID, DOMAIN, LOGGER
 from ..core.control import Status
 from ..references import EntityReference, async_track_renames
 from ..storage import StateFile, StoredState
-from .blueprint import async_driven_by_blueprint
+from .blueprint import BlueprintUse, async_blueprint_uses
 from .climate import ThermostatDriver
 from .driver import Call, Driver, Served
 from .ventilation import FanDriver
@@ -39,11 +39,11 @@ class Devices:
     def __init__(self, hass: HomeAssistant) -> None:
         self._hass = hass
         self.drivers: dict[str, Driver] = {}
-        self.can_save = True
-        self.refused: set[str] = set()
-        """The entities that are left alone because our blueprint drives them."""
+        self._can_save = True
+        self._blueprints: dict[str, BlueprintUse] = {}
+        self._zones_known = False
         self._states: dict[str, Any] = {}
-        self._file = StateFile(hass, "devices", lambda: {"devices": dict(self._states)})
+        self._file = StateFile(hass, "devices", self._snapshot, keeps_spare=True)
         self._outbox: dict[Driver, tuple[Call, bool]] = {}
         self._unsaved = self._stopping = False
         self._saving: asyncio.Task[None] | None = None
@@ -57,11 +57,12 @@ class Devices:
         self._hass.async_add_shutdown_job(HassJob(self._async_shut_down))
 
     @callback
-    def async_assign(self, zones: Collection[Served]) -> None:
-        """Say which zones there are. The devices of any other get their settings back."""
+    def async_assign(self, zones: Collection[Served] | None) -> None:
+        """Say which zones run, or None while none does. Other devices get their settings back."""
+        self._zones_known = zones is not None
         for driver in self.drivers.values():
             driver.zones.clear()
-        for zone in zones:
+        for zone in zones or ():
             for reference in zone.settings.thermostats:
                 self._driver(ThermostatDriver, reference).zones.append(zone)
             for reference in zone.settings.fans:
@@ -73,8 +74,13 @@ class Devices:
     @callback
     def async_step_all(self) -> None:
         """Step every driver."""
-        self.refused = async_driven_by_blueprint(self._hass)
-        for driver in list(self.drivers.values()):
+        self.async_look_at_blueprints(list(self.drivers.values()))
+
+    @callback
+    def async_look_at_blueprints(self, drivers: Iterable[Driver]) -> None:
+        """See what our blueprint drives now, and step some drivers in that light."""
+        self._blueprints = async_blueprint_uses(self._hass)
+        for driver in drivers:
             self.async_step(driver)
 
     @callback
@@ -83,15 +89,17 @@ class Devices:
         key, before = driver.reference["id"], driver.last_step
         if self.drivers.get(key) is not driver:
             return
-        may_drive = self.can_save and not self._stopping and driver.entity_id not in self.refused
+        may_drive = self._can_save and not self._stopping and not self.is_refused(driver)
         decisions = driver.decisions() if may_drive else []
         if call := driver.step(time(), decisions):
-            self._outbox[driver] = call, bool(decisions)
+            self._outbox[driver] = call, bool(decisions) and not driver.device.asks_only_for_own
+        blueprint = self._blueprints.get(driver.entity_id)
+        if blueprint and not decisions and isinstance(driver, ThermostatDriver):
+            driver.correct_comfort(blueprint.setback, blueprint.comfort)
         state = {"kind": driver.kind, "entity": driver.reference, **driver.device.to_state()}
         changed = state != self._states.get(key)
         self._states[key] = state
-        # A reload leaves it with no zones for a moment, which must not end a hold.
-        if not driver.zones and driver.device.restored and not driver.device.held:
+        if not driver.zones and driver.device.restored and not self._zones_may_return():
             del self.drivers[key], self._states[key]
             changed = True
         if changed or call:
@@ -99,6 +107,15 @@ class Devices:
         if changed or driver.last_step != before:
             for zone in driver.zones:
                 zone.async_device_changed()
+
+    def is_refused(self, driver: Driver) -> bool:
+        """Return whether a device is left alone because our blueprint drives it."""
+        return (blueprint := self._blueprints.get(driver.entity_id)) is not None and blueprint.is_on
+
+    async def async_saved(self) -> None:
+        """Wait until what has changed is saved."""
+        if self._saving is not None and not self._saving.done():
+            await asyncio.wait([self._saving])
 
     async def async_settle(self) -> None:
         """Wait until all is saved and sent."""
@@ -108,14 +125,19 @@ class Devices:
     @callback
     def async_warn_of_unrestored(self) -> None:
         """Name the devices that are still set back. After a restart nobody will be left to ask."""
-        for driver in self.drivers.values():
-            driver.device.resume()
         self.async_step_all()
         if names := [
-            d.name for d in self.drivers.values() if d.last_step.status is not Status.PENDING
+            d.describe_owed()
+            for d in self.drivers.values()
+            if d.last_step.status is not Status.PENDING
         ]:
             message = async_get_exception_message(DOMAIN, "unrestored", {"items": ", ".join(names)})
             persistent_notification.async_create(self._hass, message, "Occupancy ML", DOMAIN)
+
+    def _zones_may_return(self) -> bool:
+        """Return whether the building is only reloading, or disabled, which must lose nothing."""
+        find = self._hass.config_entries.async_entry_for_domain_unique_id
+        return not self._zones_known and find(DOMAIN, BUILDING_ID) is not None
 
     def _driver(self, kind: type[Driver], reference: EntityReference) -> Driver:
         if reference["id"] not in self.drivers:
@@ -135,8 +157,8 @@ class Devices:
         if not self.drivers:
             self._listening.close()
             return
-        self.refused = async_driven_by_blueprint(self._hass)
-        if not self.can_save:
+        self._blueprints = async_blueprint_uses(self._hass)
+        if not self._can_save:
             self._async_save_and_send()
         for driver in list(self.drivers.values()):
             self.async_step(driver)
@@ -158,12 +180,14 @@ class Devices:
         while self._unsaved:
             self._unsaved, outbox, self._outbox = False, self._outbox, {}
             if self._states:
-                self.can_save = await self._file.async_save_surely()
+                could_save, self._can_save = self._can_save, await self._file.async_save()
+                if self._can_save != could_save:
+                    self.async_step_all()
             else:
                 await self._file.async_remove()
             for driver, (call, borrows) in outbox.items():
                 # A newer write for the same device has overtaken this one.
-                if driver not in self._outbox and (self.can_save or not borrows):
+                if driver not in self._outbox and (self._can_save or not borrows):
                     task = self._hass.async_create_task(self._async_send(driver.entity_id, call))
                     self._writes.add(task)
                     task.add_done_callback(self._writes.discard)
@@ -177,8 +201,14 @@ class Devices:
             # The driver sees that nothing changed, tries again, and then raises a notice.
             LOGGER.warning("%s.%s failed for %s: %r", domain, call.action, entity_id, error)
 
+    def _snapshot(self) -> StoredState:
+        return {"devices": dict(self._states)}
+
     def _restore(self, state: StoredState) -> None:
+        self.drivers, self._states = {}, {}
         for key, saved in state["devices"].items():
             driver = _DRIVERS[saved["kind"]](self._hass, saved["entity"])
             driver.device.restore(saved)
+            if driver.reference["id"] != key or not valid_entity_id(driver.reference["entity_id"]):
+                raise ValueError(f"{key} is not {driver.reference}")
             self.drivers[key], self._states[key] = driver, saved

@@ -71,6 +71,14 @@ class Driver(ABC):
             return [zone.decision for zone in self.zones]
         return []
 
+    def describe_owed(self) -> str:
+        """Return its name, with the user's settings that are still to be put back."""
+        return f"{self.name} ({', '.join(map(self._in_words, self.device.owed()))})"
+
+    @abstractmethod
+    def _in_words(self, setting: Any) -> str:
+        """Return a setting as the user knows it."""
+
     @abstractmethod
     def configure(self) -> None:
         """Take up the settings of the zones that it serves."""

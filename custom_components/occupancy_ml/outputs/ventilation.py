@@ -66,6 +66,9 @@ class FanDriver(Driver):
         super().__init__(hass, reference)
         self.device = Fan()
 
+    def _in_words(self, setting: float) -> str:
+        return f"{setting:.0f} %"
+
     def configure(self) -> None:
         """Keep the quiet hours of the first of its zones that has any."""
         hours = (zone.settings.quiet_hours for zone in self.zones)

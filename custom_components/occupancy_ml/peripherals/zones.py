@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from typing import Any
 
 from homeassistant.config_entries import SIGNAL_CONFIG_ENTRY_CHANGED, ConfigEntry
-from homeassistant.const import CONF_TYPE, Platform
+from homeassistant.const import CONF_NAME, CONF_TYPE, Platform
 from homeassistant.core import CALLBACK_TYPE, Event, HomeAssistant, callback
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.dispatcher import async_dispatcher_connect
@@ -58,11 +58,13 @@ def async_peripheral_sensors(hass: HomeAssistant) -> dict[str, list[dict[str, An
     registry = er.async_get(hass)
     sensors: dict[str, list[dict[str, Any]]] = {}
     for entry in _peripherals(hass):
+        # Unlike its title and its entities' ids, this never changes.
+        name = f"{entry.data[CONF_TYPE]}_{entry.entry_id[-6:].lower()}"
         for zone_id in () if entry.disabled_by else entry.options[CONF_ZONES]:
             for platform, key, role in _evidence(entry, zone_id):
                 unique_id = f"{entry.entry_id}-{key}"
                 if entity_id := registry.async_get_entity_id(platform, DOMAIN, unique_id):
-                    sensor = {**async_reference(hass, entity_id), CONF_ROLE: role}
+                    sensor = {**async_reference(hass, entity_id), CONF_ROLE: role, CONF_NAME: name}
                     sensors.setdefault(zone_id, []).append(sensor)
     return sensors
 

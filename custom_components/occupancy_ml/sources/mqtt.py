@@ -3,13 +3,14 @@
 import asyncio
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
-from time import time
+from time import monotonic, time
 
 from homeassistant.components import mqtt
 from homeassistant.core import HomeAssistant, callback
 
 from ..const import LOGGER
 from ..core.payloads import PayloadError, parse, read
+from ..core.zone import BRIEF_GAP_S
 from ..settings import MqttBinding
 from . import Report
 
@@ -76,7 +77,7 @@ class MqttFeed:
 
     def labels(self) -> dict[str, str]:
         """Return what the user calls each source, by key."""
-        return {b.source.key: b.source.name for device in self._devices for b in device.bindings}
+        return {b.source.key: b.label for device in self._devices for b in device.bindings}
 
     def quiet(self) -> set[str]:
         """Return the keys of sources that may have no reading and yet be alive."""
@@ -101,6 +102,7 @@ class _Device:
         self.topic, self.bindings, self._report = topic, bindings, report
         self._down: set[str] = set()
         """The broker, or the last wills that say "offline"."""
+        self._down_since = 0.0
         self._periodic = bindings[0].source.periodic
         self._keys = {binding.field: binding.source.key for binding in bindings}
         self._fields = list(self._keys)
@@ -147,8 +149,14 @@ class _Device:
     def async_note(self, link: str, *, is_down: bool) -> None:
         was_reachable = self.reachable
         self._down = self._down | {link} if is_down else self._down - {link}
+        if self.reachable == was_reachable:
+            return
+        if not self.reachable:
+            self._down_since = monotonic()
+        elif monotonic() - self._down_since > BRIEF_GAP_S:
+            self._held = dict.fromkeys(self._held)  # someone may have come unheard
         # Periodic readings ride out a short break, and go stale in a long one.
-        if self.reachable != was_reachable and not self._periodic:
+        if not self._periodic:
             self._report(self._held if self.reachable else dict.fromkeys(self._held))
 
     def _is_flooding(self, message: mqtt.ReceiveMessage) -> bool:

@@ -232,11 +232,11 @@ def test_a_lesson_starts_heating_and_ventilation_without_sensors():
     assert (lesson.mode, lesson.heating_c, lesson.ventilation) == (Mode.OCCUPIED, 21, 1)
 
 
-def test_a_holiday_stops_preheating_outlasts_unknown_occupancy_and_preheats_for_the_return():
+def test_a_holiday_stops_preheating_and_preheats_for_the_return():
     room = Room(ZoneKind.HOME, start=MONDAY)
     end = MONDAY + DAY + 18 * HOUR
     room.run(DAY, holiday=True, holiday_end=end, next_arrival=MONDAY + 17 * HOUR)
-    assert room.run(17 * HOUR, estimate=UNKNOWN).reason is ControlReason.HOLIDAY_ENDING
+    assert room.run(17 * HOUR).reason is ControlReason.HOLIDAY_ENDING
     assert end - 5 * HOUR < room.first(Mode.PRECONDITIONING) < end - 2 * HOUR
     assert modes(room) == [Mode.UNOCCUPIED, Mode.PRECONDITIONING]
 
@@ -275,6 +275,22 @@ def test_an_override_outranks_people_but_not_frost():
     assert room.run(estimate=HERE, override=Mode.UNOCCUPIED).heating_c == 16
     cold = room.run(indoor_c=7.5)
     assert (cold.reason, cold.heating_c, cold.conditioning_wanted) == ("frost", 21, True)
+
+
+def test_a_tilted_window_pauses_heating_only_for_an_airing_while_someone_is_in():
+    room = Room(ZoneKind.BEDROOM)
+    assert room.run(20 * MINUTE, estimate=HERE, window_open=True).heating_c == 7
+    assert room.run(11 * MINUTE).heating_c == 21
+    assert room.run(HOUR, estimate=GONE).heating_c == 7
+
+
+@pytest.mark.parametrize(
+    ("kind", "mode"), [(ZoneKind.LIVING, None), (ZoneKind.CLASSROOM, Mode.UNOCCUPIED)]
+)
+def test_a_holiday_outlasts_unknown_occupancy_only_in_a_workplace(kind, mode):
+    room = Room(kind)
+    assert room.run(HOUR, holiday=True).mode is Mode.UNOCCUPIED
+    assert room.run(11 * MINUTE, estimate=UNKNOWN).mode is mode
 
 
 def test_an_open_window_pauses_conditioning_within_the_limits():

@@ -233,6 +233,30 @@ def test_a_built_in_programme_is_not_fought_and_is_reported_once():
     assert told == [False, False, True, True, True, True]
 
 
+def nights_of_a_programme(*decisions):
+    """Return a thermostat whose programme has just set it back, for the third night."""
+    wall = Wall()
+    for night_s in (8 * HOUR, 8 * HOUR, MINUTE):
+        wall.set(temperature=21.0)
+        wall.run(16 * HOUR, *decisions)
+        wall.set(temperature=16.0)
+        wall.run(night_s, *decisions)
+    return wall
+
+
+def test_a_programmes_setback_is_not_comfort_unless_someone_insists():
+    wall = nights_of_a_programme(COMFORT)
+    assert (wall.state.temperature, wall.thermostat.active_comfort.heat_c) == (21, 21)
+    wall.run(6 * MINUTE, COMFORT)
+    wall.set(temperature=16.0)
+    wall.run(3 * HOUR, COMFORT)
+    assert wall.state.temperature == 16
+
+
+def test_a_programme_is_left_alone_while_control_is_off():
+    assert not nights_of_a_programme().writes
+
+
 def test_changes_at_odd_times_are_no_programme():
     wall = Wall()
     for _ in range(6):

@@ -1,6 +1,7 @@
 """SLEEPIR nodes, from advertisement to zone."""
 
 import json
+import time
 from unittest.mock import patch
 
 import pytest
@@ -9,6 +10,7 @@ from homeassistant.config_entries import ConfigEntryDisabler, ConfigEntryState
 from homeassistant.const import EVENT_HOMEASSISTANT_STOP
 from homeassistant.exceptions import HomeAssistantError, ServiceValidationError
 
+from custom_components.occupancy_ml import clock
 from custom_components.occupancy_ml.const import DOMAIN
 from custom_components.occupancy_ml.core.sleepir.detectors.catalogue import WEIGHTS, weights_file
 from custom_components.occupancy_ml.diagnostics import async_get_config_entry_diagnostics
@@ -194,6 +196,30 @@ async def test_waveforms_resume_after_a_lost_link_with_growing_pauses(rig, air, 
     assert (rig.state(PRESENCE), air.most_links) == ("off", 1)
 
 
+async def test_waveforms_resume_at_once_after_a_proxys_long_absence(rig, air, add, dialogs):
+    node = await add()
+    await dialogs.configure(node.entry, {"zone": "study", "detector": "mlp"})
+    await air.run(minutes=1)
+    nodes, air.nodes, air.refuses = air.nodes, {}, True
+    air.links[0].drop()
+    await air.run(minutes=25)
+    assert rig.state(PRESENCE) == "unavailable"
+    air.nodes, air.refuses = nodes, False
+    await air.run(minutes=1)
+    assert len(air.links) == 1
+
+
+@pytest.mark.parametrize("by_s", [86_400, -86_400])
+async def test_a_clock_that_is_set_loses_nobody_who_sits_still(rig, air, add, monkeypatch, by_s):
+    node = await add()
+    await air.run(minutes=15)
+    node.sit()
+    await air.run(minutes=15)
+    monkeypatch.setattr(clock, "time", lambda: time.time() + by_s)
+    await air.run(minutes=10)
+    assert (rig.state(MOTION), rig.state(PRESENCE)) == ("off", "on")
+
+
 async def test_a_new_key_starts_reauthentication(rig, air, add, dialogs):
     await add()
     air.add_node(key=(new_key := bytes(16)))
@@ -257,6 +283,7 @@ async def test_a_zone_that_has_only_a_node_can_be_changed_and_deleted_with_its_b
     entry, flows = (await add()).entry, rig.hass.config_entries.subentries
     context = {"source": "reconfigure", "subentry_id": "study"}
     step = await flows.async_init((rig.entry.entry_id, "zone"), context=context)
+    await flows.async_configure(step["flow_id"], {"next_step_id": "zone"})
     step = await flows.async_configure(step["flow_id"], {"name": "Den", "kind": "living"})
     assert step["reason"] == "reconfigure_successful"
     await rig.hass.config_entries.async_remove(rig.entry.entry_id)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import asdict
 from math import ceil, floor, inf
-from typing import Any
+from typing import Any, Self
 
 from ..config import ZoneConfig
 from .decision import ControlReason, Decision, Mode, Notice, Situation
@@ -25,6 +25,7 @@ SETBACK_STEP_K = 0.5
 # A predicted time is shown to this precision, and stays put until it is wrong by three steps.
 TIME_STEP_S = 300.0
 
+_FOR_PEOPLE = (Mode.OCCUPIED, Mode.NIGHT)
 _SET_BACK = (Mode.STANDBY, Mode.UNOCCUPIED)
 
 _Sides = tuple[float | None, float | None]
@@ -66,6 +67,11 @@ class Controller:
         """End a boost or hold."""
         self._planner.command = None
 
+    def take_over(self, previous: Self) -> None:
+        """Replace a controller: keep its boost or hold and who is there, but not its learning."""
+        self._planner.command = previous._planner.command
+        self._planner.attendance, self._limits = previous._planner.attendance, previous._limits
+
     def recovery_k_per_h(self, situation: Situation) -> tuple[float, float]:
         """Return how fast the zone is expected to warm and to cool in this weather."""
         heat_load_k, cool_load_k = _beyond(situation.outdoor_c, *situation.comfort.completed())
@@ -84,7 +90,9 @@ class Controller:
         heating_k, cooling_k, reason = 0.0, 0.0, plan.reason
         share = flow_l_s = None
         if plan.mode is not None:
-            heating_k, cooling_k, reason = self._limits.apply(now, *self._setbacks(plan), reason)
+            heating_k, cooling_k, reason = self._limits.apply(
+                now, *self._setbacks(plan), reason, people_in=plan.mode in _FOR_PEOPLE
+            )
             share, flow_l_s = self._ventilation.demand(
                 situation, plan.mode, plan.reason, settings.co2_limit_ppm, closed=planner.closed
             )

@@ -5,8 +5,9 @@ from dataclasses import asdict, dataclass
 from enum import StrEnum
 from typing import Any, Generic, TypeVar
 
+from .climate import Side
 from .decision import Decision, Notice
-from .loan import Loan, loan_from_state
+from .loan import Loan, loan_from_state, require, within
 
 Write = TypeVar("Write")
 
@@ -38,6 +39,11 @@ class Step(Generic[Write]):
     held_until: float | None = None
 
 
+def in_control(decisions: Sequence[Decision]) -> bool:
+    """Return whether to drive. Unknown is not empty: one zone that cannot tell gives it back."""
+    return bool(decisions) and all(decision.mode is not None for decision in decisions)
+
+
 class Device:
     """Keeps the user's settings of one device, and holds off after a change by hand."""
 
@@ -52,13 +58,23 @@ class Device:
         return not any(loan.borrowed for loan in self._loans.values())
 
     @property
-    def held(self) -> bool:
-        """Whether a change by hand still holds."""
-        return self._held_until is not None
+    def asks_only_for_own(self) -> bool:
+        """Whether all that was last asked of it is the user's setting, which needs no record."""
+        return all(within(loan.wanted, loan.own) for loan in self._loans.values())
+
+    def owed(self) -> list[Any]:
+        """Return the user's settings that are still to be put back."""
+        return [loan.own for loan in self._loans.values() if loan.borrowed]
 
     def resume(self) -> None:
         """End the hold that follows a change by hand."""
         self._held_until = None
+
+    def _pull_back(self, now: float) -> None:
+        """Keep a clock that is set back from making any wait longer than it is."""
+        self._held_until = self._held_until and min(self._held_until, now + self.hand_hold_s)
+        for loan in self._loans.values():
+            loan.pull_back(now)
 
     def _driven(self, now: float, decisions: Sequence[Decision], *, by_hand: bool) -> bool:
         """Start or end the hold, and return whether the zones are in control."""
@@ -67,8 +83,7 @@ class Device:
         # It outlasts a time with no decisions, since every restart has one.
         if self._held_until is not None and now >= self._held_until:
             self._held_until = None
-        # Unknown is not empty: one zone that cannot tell gives the whole device back.
-        return bool(decisions) and all(decision.mode is not None for decision in decisions)
+        return in_control(decisions)
 
     def _out_of_reach(self, now: float, status: Status) -> Step[Any]:
         for loan in self._loans.values():
@@ -98,5 +113,9 @@ class Device:
 
     def restore(self, state: Mapping[str, Any]) -> None:
         """Take up a saved state."""
-        self._loans = {key: loan_from_state(saved) for key, saved in state["loans"].items()}
+        self._loans = {
+            key: loan_from_state(saved, str if key == Side.PRESET else float)
+            for key, saved in state["loans"].items()
+        }
+        require([state["held_until"] or 0], float)
         self._held_until = state["held_until"]

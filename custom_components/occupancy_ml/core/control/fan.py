@@ -9,7 +9,7 @@ from ..config import WeeklyHours
 from .decision import ControlReason, Decision
 from .device import HAND_HOLD_S, Device, Status, Step
 from .hours import Timetable
-from .loan import Loan
+from .loan import Loan, require
 
 # Shorter runs wear the motor and exchange little air.
 MINIMUM_RUN_S = 600.0
@@ -47,6 +47,7 @@ class Fan(Device):
         `level_pct` is None while the device is unavailable. `step_pct` is a fan's
         `percentage_step`, 100 for anything that is only on or off, and 1 for a damper.
         """
+        self._pull_back(now)
         if level_pct is None:
             return self._out_of_reach(now, Status.OFFLINE)
         if (loan := self._loans.get("level")) is None:
@@ -89,3 +90,4 @@ class Fan(Device):
         """Take up a saved state."""
         super().restore(state)
         self._started_at = state["started_at"]
+        require([self._started_at or 0], float)

@@ -8,6 +8,8 @@ from .settings import ControlSettings
 
 # Opening a window to shake out a cloth is not worth a write.
 WINDOW_DELAY_S = 60.0
+# The longest airing. A window that stays open longer is tilted, and people must not go cold.
+AIRING_S = 1800.0
 # A limit acts this far ahead, and lets go this much further back.
 NEAR_LIMIT_K, RELEASE_K = 1.0, 2.0
 RELEASE_PCT = 5.0
@@ -42,15 +44,21 @@ class Limits:
         self.humid = wet_pct > -RELEASE_PCT * self.humid
         self.damp = wet_pct > DAMP_MARGIN_PCT - RELEASE_PCT * self.damp
 
-    def paused(self, now: float) -> bool:
-        """Return whether an open window has paused conditioning."""
-        return self.window_since is not None and now - self.window_since >= WINDOW_DELAY_S
+    def _paused(self, now: float, *, people_in: bool) -> bool:
+        open_s = 0.0 if self.window_since is None else now - self.window_since
+        return WINDOW_DELAY_S <= open_s < (AIRING_S if people_in else inf)
 
     def apply(
-        self, now: float, heating_k: float, cooling_k: float, reason: ControlReason
+        self,
+        now: float,
+        heating_k: float,
+        cooling_k: float,
+        reason: ControlReason,
+        *,
+        people_in: bool,
     ) -> tuple[float, float, ControlReason]:
         """Return the setbacks that are allowed, and their reason. Infinity is a pause."""
-        if self.paused(now):
+        if self._paused(now, people_in=people_in):
             # Humidity at an open window is the weather's, or a shower's on its way out.
             heating_k, cooling_k = inf, 0.0 if self.damp else inf
             reason = ControlReason.WINDOW_OPEN

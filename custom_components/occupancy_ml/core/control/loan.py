@@ -1,6 +1,6 @@
 """One value on a device, borrowed from its user: a setpoint, a preset or a fan's speed."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
@@ -127,8 +127,8 @@ class Loan(Generic[Value]):
         if self.pending_since is None:
             return False
         if self.tries < TRIES:
-            return abs(now - self.sent_at) >= RETRY_AFTER_S or not self.tries
-        return urgent and abs(now - self.sent_at) >= SLOW_RETRY_S
+            return now - self.sent_at >= RETRY_AFTER_S or not self.tries
+        return urgent and now - self.sent_at >= SLOW_RETRY_S
 
     def send(self, target: Value, now: float, step: float, *, may_revert: bool) -> None:
         """Note a write that is about to go out.
@@ -149,6 +149,15 @@ class Loan(Generic[Value]):
         """Forget the tries that were spent on a device that could not hear them."""
         if self.pending_since is not None:
             self.pending_since, self.tries = now, 0
+
+    def pull_back(self, now: float) -> None:
+        """Let nothing lie further ahead than it did at first, as after a clock is set back."""
+        self.sent_at = min(self.sent_at, now)
+        self.pending_since = self.pending_since and min(self.pending_since, now)
+        for stray in self.strays:
+            stray.until = min(stray.until, now + LATE_S)
+        if self.lent is not None:
+            self.lent.until = min(self.lent.until, now + COMES_BACK_S)
 
     def failed(self, now: float) -> bool:
         """Return whether the device has ignored a write for too long."""
@@ -184,7 +193,23 @@ class Loan(Generic[Value]):
         return [s for s in self.strays if now < s.until and within(value, s.value, s.tolerance)]
 
 
-def loan_from_state(state: Mapping[str, Any]) -> Loan[Any]:
-    """Return the loan that `dataclasses.asdict` saved."""
+def loan_from_state(state: Mapping[str, Any], kind: type) -> Loan[Any]:
+    """Return the loan of a `float` or a `str` that `dataclasses.asdict` saved."""
     strays, lent = [Stray(**stray) for stray in state["strays"]], state["lent"]
-    return Loan(**{**state, "strays": strays, "lent": lent and Lent(**lent)})
+    loan: Loan[Any] = Loan(**{**state, "strays": strays, "lent": lent and Lent(**lent)})
+    values = [loan.own, loan.wanted, loan.seen, *(stray.value for stray in strays)]
+    times = [loan.sent_at, loan.pending_since or 0, loan.tries]
+    times += [figure for stray in strays for figure in (stray.tolerance, stray.until)]
+    if loan.lent is not None:
+        values += [loan.lent.value, loan.lent.own]
+        times.append(loan.lent.until)
+    require(values, kind)
+    require(times, float)
+    return loan
+
+
+def require(values: Iterable[object], kind: type) -> None:
+    """Refuse saved values of another kind, before one is written to a device."""
+    for value in values:
+        if not isinstance(value, (int, float) if kind is float else kind):
+            raise TypeError(f"{value!r} is no {kind.__name__}")

@@ -48,6 +48,7 @@ class Planner:
         self.night = False
         self.closed = False
         self._preparing: Plan | None = None
+        self._planned_at = -inf
         night_hours = settings.night_hours if self._config.kind in _SLEPT_IN else None
         self._night = Timetable(night_hours, self._config.time_zone)
         self._opening = Timetable(settings.opening_hours, self._config.time_zone)
@@ -60,6 +61,7 @@ class Planner:
     def plan(self, situation: Situation, lead_s: Mapping[Mode, float]) -> Plan:
         """Choose the mode, given how long preconditioning and standby would take to arrive."""
         now = situation.time
+        self._follow_clock(now)
         self.night = self._night.covers(now)
         is_open = self._opening.covers(now)
         self.closed = situation.holiday or (self._has_opening_hours and not is_open)
@@ -80,9 +82,20 @@ class Planner:
         if situation.lesson_now and not situation.holiday:
             self._preparing = None
             return Plan(Mode.OCCUPIED, ControlReason.LESSON)
-        if self.attendance.in_use is None and not situation.holiday:
+        # A closed school stays empty whatever its sensors do, but someone may come home early.
+        stays_shut = situation.holiday and self._config.kind not in DWELLINGS
+        if self.attendance.in_use is None and not stays_shut:
             return Plan(None, ControlReason.OCCUPANCY_UNKNOWN)
         return self._while_empty(situation, lead_s, is_open=is_open)
+
+    def _follow_clock(self, now: float) -> None:
+        """Keep a clock that is set back from making a boost, a hold or a wait last longer."""
+        if now < (self.attendance.known_at or now):
+            self._preparing = None
+        # Only within a run: a computer with no clock of its own starts in the past.
+        if self.command is not None and (set_back_s := self._planned_at - now) > 0:
+            self.command = self.command._replace(until=self.command.until - set_back_s)
+        self._planned_at = now
 
     def _while_empty(
         self, situation: Situation, lead_s: Mapping[Mode, float], *, is_open: bool

@@ -17,6 +17,11 @@ def remember(changes: Sequence[float], now: float) -> list[float]:
     return [*(time for time in changes if now - time < REMEMBERED_S), now][-CHANGES_KEPT:]
 
 
+def is_insistent(changes: Sequence[float]) -> bool:
+    """Return whether the last change came on the heels of another, as no programme's does."""
+    return len(changes) > 1 and changes[-1] - changes[-2] <= 2 * SAME_TIME_S
+
+
 def repeats_daily(changes: Sequence[float]) -> bool:
     """Return whether the last change came at the same time of day as on earlier days."""
     ages_s = (changes[-1] - time + SAME_TIME_S for time in changes)

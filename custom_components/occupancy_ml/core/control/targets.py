@@ -40,7 +40,7 @@ def setpoint_for(
 def _ramp_ceiling_c(loan: Loan[float], now: float, state: ClimateState) -> float:
     """Return the highest heating setpoint that keeps a heat pump's auxiliary heat off."""
     s_per_k = BLIND_RAMP_S_PER_K if state.current_temperature is None else STALLED_RAMP_S_PER_K
-    due = abs(now - loan.sent_at) >= s_per_k * state.step_k
+    due = now - loan.sent_at >= s_per_k * state.step_k
     paced_c = loan.wanted + due * state.step_k
     if state.current_temperature is None:
         # The room is taken to have stayed near its setback, whatever a window made us write.

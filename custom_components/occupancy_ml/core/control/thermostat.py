@@ -10,8 +10,8 @@ from ..errors import OccupancyError
 from . import programme
 from .climate import ClimateState, ClimateWrite, Side, preset_depth
 from .decision import ControlReason, Decision, Notice, Setpoints
-from .device import HAND_HOLD_S, Device, Status, Step
-from .loan import Loan, within
+from .device import HAND_HOLD_S, Device, Status, Step, in_control
+from .loan import Loan, require, within
 from .targets import setpoint_for
 
 AWAY_WRITES_PER_HOUR = 2
@@ -78,6 +78,13 @@ class Thermostat(Device):
                 self._loans[f"{hvac_mode}.{side}"].own = value
         self.resume()
 
+    def correct_comfort(self, mistaken_c: float, meant_c: float) -> None:
+        """Replace a comfort setting that was really another controller's setback."""
+        for side, key in self._keys.items():
+            if side is not Side.PRESET and within((loan := self._loans[key]).own, mistaken_c):
+                loan.own = meant_c
+                self.resume()
+
     def step(
         self, now: float, state: ClimateState | None, decisions: Sequence[Decision]
     ) -> Step[ClimateWrite]:
@@ -86,6 +93,8 @@ class Thermostat(Device):
         Pass the decision of every zone that it serves: the one nearest to comfort wins. With none,
         the user's setting is put back, if the device still holds ours.
         """
+        self._pull_back(now)
+        self._window_seen_at = min(self._window_seen_at, now)
         if any(decision.reason is ControlReason.WINDOW_OPEN for decision in decisions):
             self._window_seen_at = now
         if state is None:
@@ -105,7 +114,7 @@ class Thermostat(Device):
         shown, outgoing = self._shown(now, state)
         if not shown:
             return self._out_of_reach(now, Status.UNSUPPORTED)
-        loans, by_hand = self._observe(now, state, shown)
+        loans, by_hand = self._observe(now, state, shown, driven=in_control(decisions))
         driven = self._driven(now, decisions, by_hand=by_hand) and not outgoing
         if not driven:
             targets = {s: loan.own if loan.borrowed else loan.wanted for s, loan in loans.items()}
@@ -157,7 +166,7 @@ class Thermostat(Device):
         return heat_c <= OFF_SETPOINT_C
 
     def _observe(
-        self, now: float, state: ClimateState, shown: Mapping[Side, Any]
+        self, now: float, state: ClimateState, shown: Mapping[Side, Any], *, driven: bool
     ) -> tuple[dict[Side, Loan[Any]], bool]:
         """Return the loans of the present mode, and whether someone else has changed one."""
         keys = {side: _key(state, side) for side in shown}
@@ -167,6 +176,7 @@ class Thermostat(Device):
         reclaimed = [loan.reclaim(shown[side], now) for side, loan in loans.items()]
         if any(reclaimed):
             self.resume()  # what began the hold has undone itself
+        owns = {side: loan.own for side, loan in loans.items()}
         changes = [loan.observe(shown[side], now, state.step_k) for side, loan in loans.items()]
         if Side.PRESET not in loans:
             for loan in loans.values():
@@ -179,6 +189,8 @@ class Thermostat(Device):
         self._hand_changes = programme.remember(self._hand_changes, now)
         if programme.repeats_daily(self._hand_changes):
             self._programme_seen_at = now
+            if driven and not programme.is_insistent(self._hand_changes):
+                return loans, not _disown_setbacks(loans, owns)
         return loans, True
 
     def _change_mode(
@@ -254,6 +266,18 @@ class Thermostat(Device):
         self._away_writes = list(state["away_writes"])
         self._hand_changes = list(state["hand_changes"])
         self._programme_seen_at = state["programme_seen_at"]
+        require([*self._away_writes, *self._hand_changes, self._programme_seen_at or 0], float)
+        if lacking := set(self._keys.values()) - self._loans.keys():
+            raise KeyError(lacking)
+
+
+def _disown_setbacks(loans: Mapping[Side, Loan[Any]], owns: Mapping[Side, Any]) -> bool:
+    """Keep the earlier comfort where a programme has set back, and return whether it had."""
+    set_back = [s for s, loan in loans.items() if _depth(s, loan.own) > _depth(s, owns[s])]
+    for side in set_back:
+        loan = loans[side]
+        loan.own, loan.borrowed, loan.reclaimed = owns[side], True, True
+    return bool(set_back)
 
 
 def _key(state: ClimateState, side: Side) -> str:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -39,6 +39,7 @@ class Connection:
         self._radio, self._address, self._name, self._key = radio, address, name, key
         self._lock = asyncio.Lock()
         self._streaming: Client | None = None
+        self._is_back = asyncio.Event()
 
     @property
     def is_streaming(self) -> bool:
@@ -71,7 +72,14 @@ class Connection:
                 await self._async_stream_until_lost(take)
             except FAULTS as error:
                 LOGGER.debug("%s sends no waveforms: %s", self._name, error)
-            await asyncio.sleep(next(delays_s))
+            self._is_back.clear()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._is_back.wait(), next(delays_s))
+                delays_s = retry_delays_s()
+
+    def note_heard_again(self) -> None:
+        """Try to stream at once, since the tries so far went to a node that was out of reach."""
+        self._is_back.set()
 
     async def _async_stream_until_lost(self, on_waveform: Callable[[Waveform], None]) -> None:
         lost = asyncio.Event()

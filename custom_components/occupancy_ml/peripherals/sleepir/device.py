@@ -2,7 +2,6 @@
 
 import asyncio
 from datetime import datetime, timedelta
-from time import time
 from typing import TYPE_CHECKING, Any
 
 from homeassistant.config_entries import ConfigEntry
@@ -13,6 +12,7 @@ from homeassistant.helpers.device_registry import CONNECTION_BLUETOOTH, DeviceIn
 from homeassistant.helpers.event import async_track_time_interval
 from homeassistant.util.hass_dict import HassKey
 
+from ...clock import ClockWatch
 from ...const import CONF_DETECTOR, CONF_KEY, CONF_MODEL, DOMAIN, LOGGER
 from ...core.inference import load
 from ...core.sleepir.detectors.base import Detector
@@ -60,6 +60,8 @@ class SleepirNode(Peripheral):
         self._revision: int | None = None
         self._reading: asyncio.Task[None] | None = None
         self._is_final = False
+        # A detector that took a clock's jump for a long gap would lose whoever is sitting still.
+        self._now = ClockWatch().steady
 
     @property
     def has_key(self) -> bool:
@@ -131,7 +133,7 @@ class SleepirNode(Peripheral):
 
     @callback
     def _async_hear(self, info: BluetoothServiceInfo) -> None:
-        if not self._node.hear(now := time(), info.service_data):
+        if not self._node.hear(now := self._now(), info.service_data):
             return
         self.signal_dbm = info.rssi
         self._async_show(now)
@@ -140,12 +142,12 @@ class SleepirNode(Peripheral):
 
     @callback
     def _async_hear_waveform(self, waveform: Waveform) -> None:
-        self._node.hear_waveform(now := time(), waveform)
+        self._node.hear_waveform(now := self._now(), waveform)
         self._async_show(now)
 
     @callback
     def _async_tick(self, _now: datetime) -> None:
-        self._async_show(time())
+        self._async_show(self._now())
         self._file.async_save_later()
         if self._node.receiver.has_wrong_key:
             self.entry.async_start_reauth(self.hass)
@@ -155,6 +157,8 @@ class SleepirNode(Peripheral):
         before, self.status = self.status, self._node.status(now)
         if self.status == before:
             return
+        if before is None and self._connection:
+            self._connection.note_heard_again()
         # A node that was away may have come round to the same revision with other settings.
         revision = self.status.report.revision if self.status else None
         if revision != self._revision:

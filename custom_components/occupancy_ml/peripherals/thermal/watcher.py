@@ -3,7 +3,6 @@
 import asyncio
 import threading
 from collections.abc import Callable, Mapping, Sequence
-from time import time
 from typing import Any
 
 from homeassistant.components import mqtt
@@ -11,6 +10,7 @@ from homeassistant.const import STATE_UNAVAILABLE
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers.importlib import async_import_module
 
+from ...clock import ClockWatch
 from ...const import CONF_CAMERA, CONF_TOPIC, LOGGER
 from ...core.thermal import Frame, FrameError, Region, Sighting, ThermalCounter, parse_frame
 from ...listeners import Listeners
@@ -42,6 +42,7 @@ class Watcher:
         self.counted = self.dropped = 0
         self.listeners = Listeners()
         """Told of each counted frame."""
+        self._now = ClockWatch().steady
         self._counted_at = 0.0
         # A cancelled task does not stop its thread, so only this keeps two from the counter.
         self._counting = threading.Lock()
@@ -56,7 +57,7 @@ class Watcher:
     @callback
     def async_expire(self) -> None:
         """Forget the frame of a sensor that has gone silent."""
-        if abs(time() - self._counted_at) > SILENT_AFTER_S:
+        if self._now() - self._counted_at > SILENT_AFTER_S:
             self.frame = self.sighting = None
 
     async def async_learned(self) -> dict[str, Any]:
@@ -122,11 +123,11 @@ class Watcher:
                 return frame, self._counter.update(frame, now)
 
         try:
-            self.frame, self.sighting = await self._hass.async_add_executor_job(count, time())
+            self.frame, self.sighting = await self._hass.async_add_executor_job(count, self._now())
         except FrameError as error:
             self._async_drop(error)
             return
-        self._counted_at = time()
+        self._counted_at = self._now()
         self.counted += 1
         self.listeners.async_notify()
 

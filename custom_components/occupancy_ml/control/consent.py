@@ -1,0 +1,45 @@
+"""Whether the user lets us drive one sort of device in a zone."""
+
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, Self
+
+
+class Lapse(StrEnum):
+    """Why control has turned itself off. Each is also the key of a notice."""
+
+    DEVICE_ADDED = "device_added"
+    SETTINGS_LOST = "settings_lost"
+
+
+@dataclass(slots=True)
+class Consent:
+    """It covers only the devices that were there when it was given. The field names are stored."""
+
+    given: bool = False
+    device_ids: list[str] = field(default_factory=list)
+    lapse: Lapse | None = None
+
+    def give(self, given: bool) -> None:
+        """Take the user's word."""
+        self.given, self.lapse = given, None
+
+    def follow(self, device_ids: Sequence[str]) -> None:
+        """Take up the devices that there are now."""
+        if not device_ids:
+            self.give(False)
+        elif self.given and not set(device_ids) <= set(self.device_ids):
+            self.given, self.lapse = False, Lapse.DEVICE_ADDED
+        self.device_ids = list(device_ids)
+
+    def require_records(self, recorded_ids: Container[str]) -> None:
+        """Lapse if a device's own setting is lost: what it shows may be a setback of ours."""
+        if self.given and not all(each in recorded_ids for each in self.device_ids):
+            self.given, self.lapse = False, Lapse.SETTINGS_LOST
+
+    @classmethod
+    def from_state(cls, state: Mapping[str, Any]) -> Self:
+        """Return what `dataclasses.asdict` saved."""
+        lapse = state["lapse"] and Lapse(state["lapse"])
+        return cls(state["given"] is True, list(map(str, state["device_ids"])), lapse)
