@@ -19,6 +19,7 @@ BENCHMARKS = {
     "air": True,
     "thermal": True,
     "speed": False,
+    "faults": False,
 }
 
 

@@ -1,10 +1,12 @@
 """A Mosquitto broker, and a client that plays the devices."""
 
+import asyncio
 import json
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from paho.mqtt.client import Client
+from paho.mqtt.client import Client, MQTTMessage
 from paho.mqtt.enums import CallbackAPIVersion
 
 from .processes import LOOPBACK, Program, free_port
@@ -19,6 +21,7 @@ class Broker:
         config.write_text(f"listener {self.port} {LOOPBACK}\nallow_anonymous true\n")
         self.program = Program(folder / "mosquitto.log", "mosquitto", "-c", config)
         self._client = Client(CallbackAPIVersion.VERSION2)
+        self._topics: list[str] = []
 
     async def start(self) -> None:
         """Start the broker, and connect to it."""
@@ -26,6 +29,13 @@ class Broker:
         await self.program.wait_for_port(self.port)
         self._client.connect(LOOPBACK, self.port)
         self._client.loop_start()
+        for topic in self._topics:
+            self._client.subscribe(topic)
+
+    async def restart(self) -> None:
+        """Start it again, with nothing retained."""
+        self.stop()
+        await self.start()
 
     def stop(self) -> None:
         """Stop the broker."""
@@ -37,6 +47,17 @@ class Broker:
         """Publish text as it is, and anything else as JSON."""
         text = payload if isinstance(payload, str) else json.dumps(payload)
         self._client.publish(topic, text, qos=1, retain=retain)
+
+    def subscribe(self, topic: str, receive: Callable[[str], None]) -> None:
+        """Hand over each message on a topic, in the event loop."""
+        call = asyncio.get_running_loop().call_soon_threadsafe
+
+        def pass_on(_client: Client, _data: object, message: MQTTMessage) -> None:
+            call(receive, message.payload.decode())
+
+        self._topics.append(topic)
+        self._client.message_callback_add(topic, pass_on)
+        self._client.subscribe(topic)
 
     def add_entity(self, domain: str, area: str, name: str, **config: Any) -> str:
         """Announce an entity to Home Assistant by MQTT discovery, and return its entity id."""

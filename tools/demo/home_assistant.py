@@ -4,6 +4,7 @@ import json
 import secrets
 import shutil
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -34,7 +35,9 @@ logger:
 class HomeAssistant:
     """Home Assistant on loopback, with a new config folder."""
 
-    def __init__(self, folder: Path, preferred_port: int = 0) -> None:
+    def __init__(
+        self, folder: Path, preferred_port: int = 0, environment: Mapping[str, str] | None = None
+    ) -> None:
         self.folder, self.port = folder, free_port(preferred_port)
         self.url = f"http://{LOOPBACK}:{self.port}"
         self.password = secrets.token_urlsafe(6)
@@ -43,6 +46,7 @@ class HomeAssistant:
             folder / "hass.log",
             *(sys.executable, "-P", "-m", "homeassistant", "-c", folder),
             *("--skip-pip", "--log-no-color"),
+            environment=environment,
         )
         self._write_config()
 

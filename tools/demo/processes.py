@@ -1,9 +1,10 @@
 """Starting programs, and waiting for things."""
 
 import asyncio
+import os
 import socket
 import subprocess
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
@@ -34,8 +35,11 @@ async def until(probe: Callable[[], Awaitable[Result | None]], within_s: float =
 class Program:
     """A program whose output goes to a file."""
 
-    def __init__(self, log: Path, *command: str | Path) -> None:
+    def __init__(
+        self, log: Path, *command: str | Path, environment: Mapping[str, str] | None = None
+    ) -> None:
         self.log, self._command = log, command
+        self._environment = os.environ | dict(environment or {})
         self._process: subprocess.Popen[bytes] | None = None
 
     @property
@@ -51,7 +55,11 @@ class Program:
         """Start it."""
         with self.log.open("ab") as log:
             self._process = subprocess.Popen(
-                self._command, stdin=subprocess.DEVNULL, stdout=log, stderr=subprocess.STDOUT
+                self._command,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=subprocess.STDOUT,
+                env=self._environment,
             )
 
     def stop(self) -> None:

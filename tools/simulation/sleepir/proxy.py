@@ -7,6 +7,8 @@ async with SimulatedProxy() as proxy:  # give Home Assistant's ESPHome integrati
 """
 
 import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from functools import partial
 from secrets import token_bytes
 from typing import Self
@@ -76,6 +78,14 @@ class SimulatedProxy:
         """Close the API's connections, as when the proxy loses its network."""
         for client in self._clients:
             client.writer.close()
+
+    @asynccontextmanager
+    async def unplugged(self) -> AsyncIterator[None]:
+        """Be gone from the network for a while. The nodes run on."""
+        self._server.close()
+        self.drop_clients()
+        yield
+        await self.__aenter__()
 
     def _accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         client = ApiClient(writer, self._nodes)
