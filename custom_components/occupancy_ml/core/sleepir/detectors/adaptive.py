@@ -175,7 +175,12 @@ class AdaptiveDetector(Detector):
         """Forget the level, and doubt the size of a person's share: both scale with the drive."""
         unknown = (JUMP_NOISES * (abs(max(self.tracks).level) + self._noise_mv)) ** 2
         self.tracks = [
-            track._replace(level_var=unknown, person_var=track.person_var + track.person**2 / 4)
+            track._replace(
+                level_var=unknown,
+                level_slope_cov=0,
+                level_person_cov=0,
+                person_var=track.person_var + track.person**2 / 4,
+            )
             for track in self.tracks
         ]
         self.revision, self.outliers_mv = revision, []
