@@ -1,5 +1,6 @@
 import csv
 import random
+import sys
 from contextlib import chdir
 from datetime import UTC, datetime, timedelta
 from math import sin
@@ -10,14 +11,13 @@ import pytest
 from occupancy_ml.air.forecast import ForecastModel
 from occupancy_ml_tools.cli import main
 from occupancy_ml_tools.recording import read_recording, read_zone_file
-from occupancy_ml_tools.training.forecast import methods
 from occupancy_ml_tools.training.forecast.examples import read_examples
+from occupancy_ml_tools.training.forecast.methods import fit_linear
 from occupancy_ml_tools.training.forecast.search import SEARCHES, Trials
 
 START = datetime(2026, 3, 2, tzinfo=UTC)
 FILES = ["recording.csv", "--zone", "zone.toml"]
 TRAIN = ["forecaster", *FILES, "--out", "air.model"]
-LINEAR = [*TRAIN, "--method", "linear"]
 
 
 def record(minutes, header="time,co2_ppm,temperature_c"):
@@ -62,7 +62,7 @@ def test_replay_forecasts_on_every_row_from_the_past_alone():
 
 
 def test_a_linear_model_is_trained_and_then_helps_a_replay(capsys):
-    assert main([*LINEAR, "--search", "doubling"]) == 0
+    assert main([*TRAIN, "--search", "doubling"]) == 0
     lines = capsys.readouterr().out.splitlines()
     assert float(next(line for line in lines if line.startswith("co2_ppm")).split()[3]) < 0.4
     model = ForecastModel.load(Path("air.model").read_bytes())
@@ -80,7 +80,7 @@ def test_a_linear_model_is_trained_and_then_helps_a_replay(capsys):
 @pytest.mark.parametrize(("search", "most_fits"), [("doubling", 10), ("paper", 32)])
 def test_a_search_comes_near_brute_force(search, most_fits):
     data = examples(32)
-    brute, quick = Trials(methods.fit_linear, data), Trials(methods.fit_linear, data)
+    brute, quick = Trials(fit_linear, data), Trials(fit_linear, data)
     SEARCHES["brute-force"](brute, 32)
     SEARCHES[search](quick, 32)
     assert len(quick.errors) <= most_fits <= len(brute.errors)
@@ -105,20 +105,23 @@ def test_no_example_spans_a_gap_or_a_split():
 )
 def test_an_unfit_recording_is_refused(capsys, minutes, header, cause):
     record(range(minutes), header)
-    assert main(LINEAR) == 1
+    assert main(TRAIN) == 1
     assert cause in capsys.readouterr().err
     assert not Path("air.model").exists()
 
 
 def test_a_network_without_pytorch_says_what_to_install(capsys, monkeypatch):
-    monkeypatch.setattr(methods, "find_spec", lambda name: None)
-    assert main(TRAIN) == 1
-    assert "GRU needs PyTorch" in capsys.readouterr().err
+    monkeypatch.setitem(sys.modules, "torch", None)
+    assert main([*TRAIN, "--method", "gru"]) == 1
+    assert (
+        "GRU needs PyTorch: in the project's folder, run pip install '.[torch]'"
+        in capsys.readouterr().err
+    )
 
 
 def test_replay_refuses_a_model_that_it_cannot_use(capsys):
     command = ["replay", *FILES, "--out", "out.csv", "--forecast-model", "air.model"]
-    assert main(LINEAR) == 0
+    assert main(TRAIN) == 0
     record(range(10), "time,co2_ppm,humidity_pct")
     assert main(command) == 1
     assert "air.model: needs temperature_c" in capsys.readouterr().err

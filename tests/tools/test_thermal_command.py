@@ -12,6 +12,11 @@ SEATS = [(0.25, 0.3), (0.75, 0.3)]
 
 
 @pytest.fixture(autouse=True)
+def no_progress_thread(monkeypatch):
+    monkeypatch.setattr("tqdm.tqdm.monitor_interval", 0)  # it would outlive the test
+
+
+@pytest.fixture(autouse=True)
 def in_a_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
@@ -113,6 +118,7 @@ def test_a_model_trains_on_class_folders_of_pictures(tmp_path):
         ("train halves.npz", "'count' must be 0 to 100"),
         ("train classes", "'cats' does not start with a number"),
         ("train clip.npz --fine-tune 1", "needs --network"),
+        ("train clip.npz --network vgg16 --components 0", "--components has no effect"),
     ],
 )
 def test_bad_input_gives_one_line_and_no_output(words, cause, tmp_path, capsys):

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -33,7 +34,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     add(
         "--labels", type=Path, required=True, metavar="LABELS.csv", help="each holds until the next"
     )
-    add("--detector", choices=catalogue.NETWORKS, default="base_lstm", help="default: base_lstm")
+    add(
+        "--detector",
+        choices=catalogue.NETWORKS,
+        default="mlp",
+        help="an LSTM needs PyTorch (default: %(default)s)",
+    )
     add("--out", type=Path, required=True, metavar="FILE", help="where to write the model")
 
 
@@ -43,7 +49,9 @@ def run(arguments: Namespace) -> Sequence[str]:
     network = NETWORKS[arguments.detector]
     cycles, occupied = _labelled(arguments)
     if network.inputs is Inputs.STATISTICS and cycles[0].samples_mv is None:
-        raise FileError(arguments.recording, f"{arguments.detector} needs samples: s0, s1, ...")
+        if network.depth:
+            raise FileError(arguments.recording, f"{arguments.detector} needs samples: s0, s1, ...")
+        network = replace(network, inputs=Inputs.REPORT)
     split = int(TRAINED_SHARE * len(cycles))
     with whole_file(arguments.out) as path:
         model = fit(network, _unbroken(cycles[:split], occupied[:split]))

@@ -1,6 +1,5 @@
 """Count people in thermal clips, or fit a counter to labelled ones."""
 
-import sys
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -21,12 +20,15 @@ from occupancy_ml.thermal.classifier import FEATURES, TASK
 
 from ..output import check_distinct, whole_file
 from ..recording import FileError
+from ..training.pytorch import missing_torch
 from ..training.thermal.clips import Player, read_frames, read_runs
 
 # The end of each run is kept back for the score. Neighbouring frames are near copies, so a
 # shuffled split would test on what it trained on.
 TRAINING_SHARE = 0.7
 MIN_FRAMES_PER_COUNT = 5
+# The options that a network has no use for, and their defaults.
+CLASSIC_OPTIONS = {"features": ["scattering"], "classifier": "svm", "components": 20}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -49,9 +51,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = actions.add_parser("train", help="fit a counter to labelled frames").add_argument
     add("sources", type=Path, nargs="+", help="clips with `count`, or a folder of class folders")
     add("--out", type=Path, required=True, metavar="FILE", help="where to write the model")
-    add("--features", nargs="+", choices=FEATURES, default=["scattering"])
-    add("--classifier", choices=("svm", "lda", "knn", "cart"), default="svm")
-    add("--components", type=int, default=20, metavar="N", help="for PCA; 0 keeps all features")
+    add("--features", nargs="+", choices=FEATURES)
+    add("--classifier", choices=("svm", "lda", "knn", "cart"))
+    add("--components", type=int, metavar="N", help="for PCA; 0 keeps all features")
     add("--network", choices=("resnet50", "vgg16"), help="use a network, which runs offline only")
     add("--fine-tune", type=int, default=0, metavar="EPOCHS", help="tune the network: no SVM")
 
@@ -98,6 +100,11 @@ def _read_model(path: Path) -> Callable[[Frame], int]:
 
 def _train(arguments: Namespace) -> list[str]:
     check_distinct([arguments.out], arguments.sources)
+    for option, default in CLASSIC_OPTIONS.items():
+        if getattr(arguments, option) is None:
+            setattr(arguments, option, default)
+        elif arguments.network:
+            raise OccupancyError(f"--{option} has no effect with --network")
     if min(arguments.fine_tune, arguments.components) < 0:
         raise OccupancyError("--fine-tune and --components cannot be negative")
     if arguments.fine_tune and not arguments.network:
@@ -163,13 +170,11 @@ def _fit_network(
 
 
 def _with_progress(frames: Iterable[Any]) -> Iterable[Any]:
-    return tqdm(frames, unit=" frames", delay=1, leave=False) if sys.stderr.isatty() else frames
+    return tqdm(frames, unit=" frames", delay=1, leave=False, disable=None)
 
 
 def _networks() -> ModuleType:
     try:
         return import_module("..training.thermal.networks", __package__)
     except ModuleNotFoundError:
-        raise OccupancyError(
-            "ResNet-50 and VGG-16 need the extra: pip install '.[torch]'"
-        ) from None
+        raise missing_torch("ResNet-50 or VGG-16") from None

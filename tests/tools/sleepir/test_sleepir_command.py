@@ -18,7 +18,7 @@ REPORTS = """time,motion,temperature_c,sleepir_vpp.1,sleepir_vpp.2
 2026-03-01T08:00:12Z,1,,,
 2026-03-01T08:00:30Z,0,21.25,400,390
 """
-COMMAND = "sleepir node.csv --zone zone.toml --labels labels.csv --detector mlp --out out.model"
+COMMAND = "sleepir node.csv --zone zone.toml --labels labels.csv --out out.model"
 
 
 @pytest.fixture(autouse=True)
@@ -34,12 +34,13 @@ def read(folder, text):
     return read_cycles(folder / "node.csv", read_zone_file(folder / "zone.toml"))
 
 
-def record(folder, cycles, occupied):
+def record(folder, cycles, occupied, waveforms=True):
     start = datetime(2026, 3, 1, tzinfo=UTC).timestamp()
     samples = ",".join(f"{prefix}{number}" for prefix in "st" for number in range(160))
+    samples = samples if waveforms else "sleepir_vpp.1,sleepir_vpp.2"
     rows = (
         f"{start + c.time:.0f},{c.motion:d},{c.temperature_c},"
-        + ",".join(map(str, c.samples_mv.astype(int).ravel()))
+        + ",".join(map(str, c.samples_mv.astype(int).ravel() if waveforms else c.vpp_mv))
         for c in cycles
     )
     (folder / "node.csv").write_text("\n".join([f"time,motion,temperature_c,{samples}", *rows]))
@@ -65,10 +66,20 @@ def test_labels_of_one_kind_are_refused_and_nothing_is_written(folder, capsys):
     assert not (folder / "out.model").exists()
 
 
+def test_the_default_also_learns_from_reports_alone(folder):
+    run = next(replace(TRAINING, days=1).runs())
+    cycles, occupied = run.cycles[900:1500], run.occupied[900:1500]
+    record(folder, cycles, occupied, waveforms=False)
+    assert main(COMMAND.split()) == 0
+    reports = [replace(cycle, samples_mv=None) for cycle in cycles[:450]]
+    said = answers(detector_from_file(folder / "out.model"), reports)
+    assert (said == occupied[:450]).mean() > 0.85
+
+
 def test_a_waveform_detector_asks_for_samples(folder, capsys):
     read(folder, REPORTS)
-    assert main(COMMAND.split()) == 1
-    assert "mlp needs samples" in capsys.readouterr().err
+    assert main([*COMMAND.split(), "--detector", "stat_lstm"]) == 1
+    assert "stat_lstm needs samples" in capsys.readouterr().err
 
 
 def test_motion_between_cycles_counts_towards_the_next(folder):

@@ -12,7 +12,8 @@ from occupancy_ml.inference import Array
 from occupancy_ml.quantities import Quantity
 
 from ...training.forecast.examples import read_examples
-from ...training.forecast.methods import METHODS, has_torch, method
+from ...training.forecast.methods import METHODS, method
+from ...training.pytorch import has_torch
 from ..figures import Figure
 from . import paper
 from .crossings import Watch, pooled

@@ -2,26 +2,21 @@
 
 from collections.abc import Callable
 from functools import partial
-from importlib.util import find_spec
 
 import numpy as np
 
 from occupancy_ml.air.forecast.trained import ForecastModel, model_rows
-from occupancy_ml.errors import OccupancyError
 from occupancy_ml.inference import Linear, Pipeline
 
+from ..pytorch import has_torch, missing_torch
 from .examples import Examples
 
-METHODS = ("gru", "lstm", "linear")
+# The first is the default: it needs no PyTorch, and forecasts as well as the others.
+METHODS = ("linear", "gru", "lstm")
 # In levels squared for each example: enough to settle inputs that repeat each other, and no more.
 RIDGE = 1e-3
 
 Fit = Callable[[Examples, int], ForecastModel]
-
-
-def has_torch() -> bool:
-    """Return whether recurrent models can be trained here."""
-    return find_spec("torch") is not None
 
 
 def method(name: str) -> Fit:
@@ -29,10 +24,7 @@ def method(name: str) -> Fit:
     if name == "linear":
         return fit_linear
     if not has_torch():
-        raise OccupancyError(
-            f"training the {name.upper()} needs PyTorch: install occupancy-ml[torch], "
-            "or use --method linear"
-        )
+        raise missing_torch(f"training the {name.upper()}")
     from .networks import fit_network  # noqa: PLC0415 - PyTorch is optional
 
     return partial(fit_network, name)

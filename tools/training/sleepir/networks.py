@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from importlib.util import find_spec
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +15,7 @@ from occupancy_ml.sleepir.cycle import Cycle
 from occupancy_ml.sleepir.detectors.network import PIPELINE, STEPS, TASK, Inputs
 
 from ..export import layers
+from ..pytorch import has_torch, missing_torch
 
 DENSE_UNITS = 128
 # The paper's. The MLP stops sooner if it has ceased to improve.
@@ -47,8 +47,8 @@ NETWORKS = {
 
 def fit(network: Network, runs: Iterable[tuple[Sequence[Cycle], NDArray[np.bool_]]]) -> Model:
     """Fit a network to unbroken runs of cycles, each with whether anyone was there."""
-    if network.depth and not find_spec("torch"):
-        raise OccupancyError("an LSTM is trained with PyTorch: pip install 'occupancy-ml[torch]'")
+    if network.depth and not has_torch():
+        raise missing_torch("training an LSTM")
     inputs, truths, samples = [], [], None
     for cycles, occupied in runs:
         if len(cycles) >= STEPS:
