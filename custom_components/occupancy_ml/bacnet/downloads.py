@@ -1,14 +1,13 @@
 """The files that an administrator can download."""
 
-from datetime import timedelta
 from http import HTTPStatus
 
 from aiohttp import hdrs, web
 from homeassistant.components.http import KEY_HASS, HomeAssistantView, require_admin
-from homeassistant.components.http.auth import async_sign_path
 from homeassistant.core import HomeAssistant, callback
 
 from ..const import DOMAIN
+from ..links import async_download_link
 from .drafts import async_drafts
 from .hub import BACNET
 from .sheets.ede import write_ede, write_state_texts
@@ -20,7 +19,6 @@ FILES = {
     "state_texts": "occupancy_StateTexts.csv",
     "zones": "zones.csv",
 }
-LINK_LIFETIME = timedelta(minutes=10)
 
 
 class DownloadView(HomeAssistantView):
@@ -51,9 +49,4 @@ class DownloadView(HomeAssistantView):
 @callback
 def async_download_links(hass: HomeAssistant) -> dict[str, str]:
     """Return a link to each file, signed for the user who is asking."""
-    # Without a target, the frontend would take it for one of its own pages.
-    return {
-        key: f'<a href="{async_sign_path(hass, f"{PATH}/{name}", LINK_LIFETIME)}"'
-        f' target="_blank">{name}</a>'
-        for key, name in FILES.items()
-    }
+    return {key: async_download_link(hass, f"{PATH}/{name}", name) for key, name in FILES.items()}
