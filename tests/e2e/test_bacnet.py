@@ -194,8 +194,12 @@ async def test_a_vav_controller_is_commanded_through_override_outage_crash_and_s
         await vav.stop()
 
 
+def on_disk(home):
+    return json.loads((home.folder / ".storage/occupancy_ml.bacnet").read_text())["data"]
+
+
 @pytest.mark.skipif(not hasattr(psutil, "RLIMIT_FSIZE"), reason="it needs Linux")
-async def test_a_full_disk_a_rebooted_controller_and_reloads_leave_no_trace(bare_home):
+async def test_nothing_is_lost_to_a_full_disk_a_rebooted_controller_reloads_or_a_crash(bare_home):
     home, status = bare_home, f"sensor.{bacnet.ROOM_KEY}_controller_status"
     entry_id, process = await add_building(home), psutil.Process(home.program.pid)
     vav, port = await bacnet.add_vav_room(home, entry_id)
@@ -224,8 +228,7 @@ async def test_a_full_disk_a_rebooted_controller_and_reloads_leave_no_trace(bare
         assert await home.state(f"sensor.{bacnet.ROOM_KEY}_bms_override") == "none"
         process.rlimit(psutil.RLIMIT_FSIZE, no_limit)
         await eventually(lambda: refusal(bms.write(found.objectIdentifier, 1, 9)), None, 90)
-        saved = json.loads((home.folder / ".storage/occupancy_ml.bacnet").read_text())
-        assert list(saved["data"]["overrides"].values()) == [{"9": "occupied"}]
+        assert list(on_disk(home)["overrides"].values()) == [{"9": "occupied"}]
 
         await home.wait_for(status, "offline", within_s=90)
         await vav.start(reboot=True)
@@ -234,10 +237,14 @@ async def test_a_full_disk_a_rebooted_controller_and_reloads_leave_no_trace(bare
         sockets = len(process.net_connections("udp"))
         await reload(5)
         assert len(process.net_connections("udp")) == sockets
+
+        await bms.write(found.objectIdentifier, 2, 8)
+        home.program.kill()
+        assert list(on_disk(home)["overrides"].values()) == [{"8": "unoccupied", "9": "occupied"}]
+        assert vav.point("Occupancy") in on_disk(home)["claims"]
     finally:
         await bms.stop()
         await vav.stop()
-    home.program.kill()
     lines = home.program.log.read_text().splitlines()
     expected = (
         "Error writing config",
