@@ -34,7 +34,7 @@ async def async_read_upload[ModelT](
         try:
             with process_uploaded_file(hass, file_id) as upload, upload.open("rb") as file:
                 content = file.read(MAX_FILE_BYTES + 1)
-        except ValueError:  # a form that was refused, and sent again as it stood
+        except ValueError:  # an upload can be read only once
             raise ModelError("pick the file again") from None
         return content, read(content)
 

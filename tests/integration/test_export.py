@@ -25,7 +25,7 @@ from pytest_homeassistant_custom_component.components.recorder.common import (
 )
 
 from custom_components.occupancy_ml.journal.labels import Labels
-from custom_components.occupancy_ml.journal.segments import Segments
+from custom_components.occupancy_ml.journal.segments import Segments, line_of
 from custom_components.occupancy_ml.sources import Record
 from occupancy_ml_tools.cli import main
 from tests.integration.rig import CO2, PIR, field
@@ -311,10 +311,14 @@ def minutes(first, count):
     return [Record(60.0 * m, {"co2_ppm": chance.random()}, {}) for m in range(first, first + count)]
 
 
+def stored(first, count):
+    return b"".join(map(line_of, minutes(first, count)))
+
+
 def test_the_oldest_readings_make_way_at_the_cap(tmp_path):
     segments = Segments(tmp_path)
     for first in range(0, 5000, 10):
-        segments.append(minutes(first, 10), 20_000)
+        segments.append(stored(first, 10), 20_000)
         assert segments.size_bytes() <= 20_000
     assert segments.size_bytes() > 18_000
     times = [record.time for record in segments.read()]
@@ -324,12 +328,12 @@ def test_the_oldest_readings_make_way_at_the_cap(tmp_path):
 @pytest.mark.parametrize("tail", [b"", bytes(100)])
 def test_a_write_that_was_cut_short_loses_only_itself(tmp_path, tail):
     segments = Segments(tmp_path)
-    segments.append(minutes(0, 10), 1e6)
+    segments.append(stored(0, 10), 1e6)
     [file] = tmp_path.iterdir()
     whole = file.stat().st_size
-    segments.append(minutes(10, 10), 1e6)
+    segments.append(stored(10, 10), 1e6)
     written = file.read_bytes()
-    Segments(tmp_path).append(minutes(20, 10), 1e6)
+    Segments(tmp_path).append(stored(20, 10), 1e6)
     for length in range(whole, len(written)):
         file.write_bytes(written[:length] + tail)
         records = list(Segments(tmp_path).read())

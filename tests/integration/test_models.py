@@ -222,6 +222,13 @@ async def test_a_window_is_sampled_at_the_stated_interval(rig, upload):
     assert shown == ["unknown", "cooking", "cooking", "cleaning"]
 
 
+async def test_a_window_needs_its_interval(rig, upload):
+    await rig.start()
+    answers = {"file": upload(classifier(steps=3))}, {"name": "Kitchen"}
+    step = await rig.dialog(*answers, kind="classifier", change=None)
+    assert step["errors"] == {"base": "no_interval"}
+
+
 async def test_a_classifier_is_changed_mended_and_deleted(rig, upload, kept):
     subentry_id = await add_classifier(rig, upload, classifier())
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import probatio
 from homeassistant.config_entries import SOURCE_RECONFIGURE, SubentryFlowResult
-from homeassistant.const import CONF_NAME, MAX_LENGTH_STATE_STATE, UnitOfTime
+from homeassistant.const import CONF_NAME, UnitOfTime
 from homeassistant.helpers.selector import (
     EntitySelector,
     SelectOptionDict,
@@ -56,12 +56,10 @@ def _guess(name: str, choices: list[str]) -> str | None:
 
 
 def read_usable_classifier(content: bytes) -> Classifier:
-    """Read a classifier that a dialog and a sensor have room for, or raise `ModelError`."""
+    """Read a classifier that a dialog has room for, or raise `ModelError`."""
     classifier = read_classifier(content)
     if len(classifier.inputs) > MOST_INPUTS:
         raise ModelError(f"it has more than {MOST_INPUTS} inputs; train it with fewer --inputs")
-    if max(map(len, classifier.classes)) > MAX_LENGTH_STATE_STATE:
-        raise ModelError(f"a class has a name of more than {MAX_LENGTH_STATE_STATE} characters")
     return classifier
 
 
@@ -76,16 +74,20 @@ class ClassifierSteps(SubentrySteps):
 
     async def async_step_classifier(self, user_input: Answers = None) -> SubentryFlowResult:
         """Ask for its name, where its inputs are, and how often a window is sampled."""
+        error, has_window = None, self._classifier.steps > 1
         if user_input is not None:
             self._choices = user_input
-            return await self.async_step_inputs()
+            if CONF_INTERVAL_S in user_input or not has_window:
+                return await self.async_step_inputs()
+            error = InvalidInputError("no_interval")
         fields: dict[Any, Any] = {probatio.Required(CONF_NAME): TextSelector()}
         if zones := zone_names(self.hass):
             fields[probatio.Optional(CONF_ZONE)] = _dropdown(zones)
-        if self._classifier.steps > 1:
-            fields[probatio.Required(CONF_INTERVAL_S)] = number(0.1, 3600, UnitOfTime.SECONDS, 0.1)
+        if has_window:
+            # The frontend would fill a required number in with the lowest, which is no answer.
+            fields[probatio.Optional(CONF_INTERVAL_S)] = number(0.1, 3600, UnitOfTime.SECONDS, 0.1)
         classes = plain_text(", ".join(self._classifier.classes))
-        return self._form("classifier", fields, self._choices, None, classes=classes)
+        return self._form("classifier", fields, self._choices, error, classes=classes)
 
     async def async_step_inputs(self, user_input: Answers = None) -> SubentryFlowResult:
         """Pick an entity, or one of the zone's sensors, for each input."""
@@ -100,7 +102,7 @@ class ClassifierSteps(SubentrySteps):
             except ModelError as cause:
                 error = bad_model(cause)
             else:
-                data = self._choices | {CONF_MODEL: digest, CONF_INPUTS: inputs}
+                data = {**self._choices, CONF_MODEL: digest, CONF_INPUTS: inputs}
                 data[CONF_CLASSES] = list(self._classifier.classes)
                 return self._finish_classifier(data.pop(CONF_NAME).strip(), data)
         labels = zone.source_labels() if zone else {}

@@ -29,7 +29,7 @@ from .classifier import ClassifierSteps, read_usable_classifier
 from .selectors import CONF_FILE, MODEL_FILE, number
 
 TRAINING_KEYS = {CONF_MODELS, CONF_RECORDING_MB}
-# More than a year of a room with a few sensors.
+# Ten months of six sensors that never rest.
 DEFAULT_RECORDING_MB = 50
 LARGEST_RECORDING_MB = 1000
 

@@ -1,8 +1,8 @@
-"""A long recording on disk: numbered gzip files of JSON lines. Everything here blocks."""
+"""A long recording on disk: numbered gzip files of JSON lines. All methods block."""
 
 import gzip
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,6 +16,11 @@ SUFFIX = ".jsonl.gz"
 SEGMENTS = 20
 
 
+def line_of(record: Record) -> bytes:
+    """Return a record as it is stored."""
+    return json_bytes(tuple(record)) + b"\n"
+
+
 class Segments:
     """Only ever appends and deletes whole files, which is what an SD card bears best."""
 
@@ -23,9 +28,9 @@ class Segments:
         self._folder = folder
         self._open: Path | None = None
 
-    def append(self, records: Sequence[Record], most_bytes: float) -> None:
-        """Add records, and delete the oldest of those that do not fit."""
-        packed = gzip.compress(b"".join(json_bytes(list(record)) + b"\n" for record in records))
+    def append(self, lines: bytes | bytearray, most_bytes: float) -> None:
+        """Add records' lines, and delete the oldest of those that do not fit."""
+        packed = gzip.compress(lines)
         # Nothing can be read past a write that was cut short. So a file is added to only while
         # every write to it is known to have ended, and each start begins another.
         path, self._open = self._open, None

@@ -14,13 +14,13 @@ from ..const import DOMAIN, LOGGER
 from ..core.observations import Correction
 from ..sources import Record
 from .labels import Labels
-from .segments import Segments
+from .segments import Segments, line_of
 
 BYTES_PER_MB = 1_000_000
 # Rare enough to spare an SD card. The recorder has most of what a crash loses.
 WRITE_EVERY_S = 600
 # A busy zone is written sooner, so that it holds little in memory.
-MOST_WAITING = 5000
+MOST_WAITING_BYTES = 250_000
 
 
 def _root(hass: HomeAssistant) -> Path:
@@ -53,7 +53,8 @@ class Journal:
         self._hass, self._held, self._folder = hass, held, _root(hass) / zone_id
         self.segments, self.labels = Segments(self._folder), Labels(self._folder)
         self._is_recording, self._most_bytes = False, 0.0
-        self._records: list[Record] = []
+        # As text, which gives the garbage collector nothing to walk.
+        self._lines, self._waiting_since = bytearray(), 0.0
         self._corrections: list[Correction] = []
         self._lock = asyncio.Lock()
         self._listening = ExitStack()
@@ -80,17 +81,21 @@ class Journal:
     @callback
     def async_record(self, now: float, readings: Mapping[str, float | None]) -> None:
         """Note that the zone ran to a time, and what it read then."""
-        if self._is_recording:
+        if not self._is_recording:
+            return
+        held: Mapping[str, float | None] = {}
+        if not self._lines:
             # Each write starts with all that holds, since earlier ones may be lost or deleted.
-            self._records.append(Record(now, dict(readings), {} if self._records else self._held()))
+            held, self._waiting_since = self._held(), now
+        self._lines += line_of(Record(now, readings, held))
 
     @callback
     def async_tick(self, now: float) -> None:
         """Note the time, and write if that is due."""
         self.async_record(now, {})
-        waiting = self._records
-        is_due = waiting and (
-            len(waiting) >= MOST_WAITING or abs(now - waiting[0].time) >= WRITE_EVERY_S
+        is_due = self._lines and (
+            len(self._lines) >= MOST_WAITING_BYTES
+            or abs(now - self._waiting_since) >= WRITE_EVERY_S
         )
         if is_due or self._corrections:
             self._hass.async_create_task(self.async_write(), "write a zone's journal")
@@ -113,9 +118,9 @@ class Journal:
         """Write all that waits. Readings that cannot be written are dropped, and labels wait on."""
         async with self._lock:
             await self._async_write_labels()
-            records, self._records = self._records, []
-            if records:
-                await self._async_try(lambda: self.segments.append(records, self._most_bytes))
+            lines, self._lines = self._lines, bytearray()
+            if lines:
+                await self._async_try(lambda: self.segments.append(lines, self._most_bytes))
 
     async def async_size_bytes(self) -> int:
         """Return how much room the long recording takes."""
@@ -125,7 +130,7 @@ class Journal:
     async def async_delete(self) -> None:
         """Delete the labels and the recording."""
         async with self._lock:
-            self._records, self._corrections = [], []
+            self._lines, self._corrections = bytearray(), []
             await self._hass.async_add_executor_job(_remove, self._folder)
 
     async def _async_write_labels(self) -> None:
