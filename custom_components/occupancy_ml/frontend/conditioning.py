@@ -15,12 +15,6 @@ def is_followed(control: ZoneControl) -> bool:
     )
 
 
-def is_set_back(control: ZoneControl) -> bool:
-    """Return whether equipment is being held away from the comfort setting."""
-    decision = control.decision
-    return bool(decision.heating_setback_k or decision.cooling_setback_k) and is_followed(control)
-
-
 def running_action(control: ZoneControl) -> str | None:
     """Return "heating" or "cooling" if a thermostat says that it is at work."""
     states = (control.coordinator.hass.states.get(t.entity_id) for t in control.thermostats)

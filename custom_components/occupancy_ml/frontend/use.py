@@ -25,7 +25,6 @@ from ..const import DOMAIN
 from ..control.zone import LONGEST_INTERVAL_S, ZoneControl
 from ..core.quantities import Quantity
 from ..storage import StateFile, StoredState
-from .conditioning import is_set_back
 from .watch import async_watch_zones
 
 HOUR_S = 3600
@@ -147,5 +146,5 @@ def _levels(control: ZoneControl) -> dict[str, float]:
     if (co2_ppm := max(zone.inputs.values(Quantity.CO2), default=None)) is not None:
         levels[Measure.OVER_CO2_LIMIT] = co2_ppm > control.settings.control.co2_limit_ppm
     if control.thermostats or control.has_controllers:
-        levels[Measure.SETBACK] = is_set_back(control)
+        levels[Measure.SETBACK] = control.is_set_back
     return levels

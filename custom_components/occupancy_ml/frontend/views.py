@@ -57,6 +57,7 @@ def detail(control: ZoneControl, place: Place, user: User) -> View:
             for minutes, band in zip(HORIZONS_MIN, curve.ahead if curve else (), strict=False)
         ],
         "ventilate": forecaster.outlook.ventilate,
+        "obstacle": forecaster.outlook.obstacle,
         "open_for_min": forecaster.outlook.open_for_min,
         "mode_reason": decision.reason,
         "next_change": decision.next_change,

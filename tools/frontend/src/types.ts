@@ -80,6 +80,7 @@ export interface ZoneDetail extends ZoneSummary {
   co2_limit_ppm: number;
   co2_forecast: Band[];
   ventilate: boolean | null;
+  obstacle: string | null;
   open_for_min: number | null;
   mode_reason: string;
   next_change: number | null;

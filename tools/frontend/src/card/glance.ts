@@ -3,7 +3,7 @@ import { css, html, nothing, type TemplateResult } from "lit";
 import { dayAndTime, number, ppm, temperature } from "../format";
 import type { Hass, ZoneDetail } from "../types";
 import { dotted, icon, presenceBadge, presenceText } from "../ui";
-import { attributeName, say, stateName } from "../words";
+import { attributeName, say, stateName, translate } from "../words";
 
 type Open = (entityKey: string) => void;
 
@@ -43,6 +43,9 @@ export function air(hass: Hass, zone: ZoneDetail, open: Open): TemplateResult | 
   if (!zone.air && !zone.entities.air_quality) return nothing;
   const minutes = zone.open_for_min;
   const advice = zone.ventilate && (minutes ? say("ventilate_for", { minutes }) : say("ventilate"));
+  const obstacle =
+    zone.obstacle &&
+    translate(hass, `binary_sensor.ventilate_now.state_attributes.obstacle.state.${zone.obstacle}`);
   const cause = zone.air_cause && attributeName(hass, "air_quality", "cause", zone.air_cause);
   return fact(
     zone.air ?? "",
@@ -52,7 +55,7 @@ export function air(hass: Hass, zone: ZoneDetail, open: Open): TemplateResult | 
         ? say("air", { grade: stateName(hass, "air_quality", zone.air) })
         : say("no_air_reading"),
       zone.co2_ppm === null ? "" : `${say("co2")} ${ppm(hass, zone.co2_ppm)}`,
-      advice || (cause ? say("caused_by", { cause }) : ""),
+      advice || obstacle || (cause ? say("caused_by", { cause }) : ""),
     ],
     () => open("air_quality"),
   );
