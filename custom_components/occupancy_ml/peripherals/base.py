@@ -12,8 +12,8 @@ from homeassistant.helpers.device_registry import DeviceInfo
 
 from ..const import CONF_ZONES
 from ..listeners import Listeners
+from ..model_files import async_sweep_models
 from ..storage import StateFile, StoredState, async_remove_state
-from .models import async_remove_model
 
 
 class Peripheral(ABC):
@@ -76,7 +76,7 @@ class Peripheral(ABC):
 async def async_remove_peripheral(hass: HomeAssistant, entry: ConfigEntry) -> None:
     """Delete what it has learned, and any model that was uploaded for it."""
     await async_remove_state(hass, _file_name(entry))
-    await async_remove_model(hass, entry)
+    await async_sweep_models(hass)
 
 
 def _file_name(entry: ConfigEntry) -> str:

@@ -8,7 +8,7 @@ from homeassistant.exceptions import ConfigEntryError
 
 from ..const import CONF_MODEL, DOMAIN
 from ..core.errors import OccupancyError
-from ..model_files import async_read_model, async_sweep_models
+from ..model_files import async_read_model
 
 
 async def async_load_model[ModelT](
@@ -23,8 +23,3 @@ async def async_load_model[ModelT](
             translation_key="unreadable_model",
             translation_placeholders={"cause": str(error)},
         ) from error
-
-
-async def async_remove_model(hass: HomeAssistant, _entry: ConfigEntry) -> None:
-    """Delete the file of an entry that has been removed, unless another uses it."""
-    await async_sweep_models(hass)
