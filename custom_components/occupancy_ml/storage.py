@@ -143,6 +143,7 @@ class StateFile:
             try:
                 _check_kinds(state, fresh)
                 restore(state)
+                self._snapshot()
             except Exception:  # noqa: BLE001  A wrong value can fail in any way.
                 LOGGER.exception("Cannot read %s", store.key)
                 restore(fresh)
@@ -222,11 +223,11 @@ async def _async_load(store: _Store) -> StoredState | None:
 
 
 def _check_kinds(saved: object, fresh: object) -> None:
-    """Refuse text in place of a number, and the like, which might only fail much later."""
+    """Refuse text or null in place of a number, and the like, which might only fail much later."""
     if isinstance(saved, dict) and isinstance(fresh, dict):
         for key in saved.keys() & fresh.keys():
             _check_kinds(saved[key], fresh[key])
-    elif saved is not None and fresh is not None:
+    elif fresh is not None and (saved is not None or isinstance(fresh, int | float)):
         kinds = (str, int | float, list | tuple)
         if not any(isinstance(saved, kind) and isinstance(fresh, kind) for kind in kinds):
             raise TypeError(f"{type(saved).__name__} in place of {type(fresh).__name__}")

@@ -99,7 +99,8 @@ class Habits:
 
     def restore(self, state: Mapping[str, Any]) -> None:
         """Take up a saved state."""
-        self._arrivals, self._empty_h = np.array(state["arrivals"]), np.array(state["empty_h"])
+        counts = np.array([state["arrivals"], state["empty_h"]], dtype=np.float64)
+        self._arrivals, self._empty_h = counts.reshape(2, SLOTS)
         self._watched_at, self._counted = state["watched_at"], state["counted"]
         self._slot_began = inf
 
