@@ -20,8 +20,9 @@ from occupancy_ml.thermal.classifier import FEATURES, TASK
 
 from ..output import check_distinct, whole_file
 from ..recording import FileError
+from ..thermal_player import Player
 from ..training.pytorch import missing_torch
-from ..training.thermal.clips import Player, read_frames, read_runs
+from ..training.thermal.clips import read_frames, read_runs
 
 # The end of each run is kept back for the score. Neighbouring frames are near copies, so a
 # shuffled split would test on what it trained on.

@@ -13,8 +13,9 @@ from occupancy_ml.sleepir.cycle import Cycle
 from occupancy_ml.sleepir.detectors.catalogue import DETECTORS, NETWORKS, new_detector
 from occupancy_ml.sleepir.detectors.features import FEATURES, statistics
 from occupancy_ml.sleepir.detectors.network import STEPS, NetworkDetector
+from occupancy_ml_tools.benchmarks.sleepir.batched import network_answers
 from occupancy_ml_tools.simulation.sleepir.fleets import TRAINING
-from occupancy_ml_tools.training.sleepir.scoring import answers, network_answers
+from occupancy_ml_tools.training.sleepir.scoring import answers
 
 
 @pytest.fixture(scope="module")

@@ -10,9 +10,10 @@ from occupancy_ml.sleepir.detectors.network import Inputs
 
 from ...simulation.sleepir.fleets import HELD_OUT, Run
 from ...training.sleepir.networks import NETWORKS
-from ...training.sleepir.scoring import answers, network_answers
+from ...training.sleepir.scoring import answers
 from ...training.sleepir.shipped import weights_file
 from ..figures import Figure
+from .batched import network_answers
 from .timeout import untrained_detectors
 
 # No detector is scored in its first hour, since an LSTM needs 50 minutes to give any answer.

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from occupancy_ml.thermal import ThermalCounter
 
 from ...recording import FileError
-from ...training.thermal.clips import Player, read_array, read_frames
+from ...thermal_player import Player
+from ...training.thermal.clips import read_array, read_frames
 
 UNKNOWN = -1
 

@@ -1,7 +1,7 @@
-"""Reads thermal clips and class folders, and plays clips to a counter."""
+"""Reads thermal clips and class folders."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from occupancy_ml.thermal import Frame, FrameError, ThermalCounter, degrees_frame, grey_frame
+from occupancy_ml.thermal import Frame, FrameError, degrees_frame, grey_frame
 from occupancy_ml.thermal.classifier import MAX_COUNT
 from occupancy_ml.thermal.frames import MAX_SIDE_PX
 
@@ -23,9 +23,6 @@ from ...recording.errors import FileError, quoted
 MAX_ARRAY_BYTES = 2 << 30
 # Over 5 days at 2 frames a second.
 MAX_FRAMES = 1_000_000
-# Clips hold no times. Arrays are commonly read twice a second.
-FRAME_S = 0.5
-GAP_S = 3600.0
 PICTURE_SUFFIXES = (".bmp", ".jpeg", ".jpg", ".png", ".tif", ".tiff")
 _PICTURE_FORMATS = ("BMP", "JPEG", "PNG", "TIFF")
 _COUNT_WORDS = {"background": 0, "empty": 0, "zero": 0, "one": 1, "two": 2, "three": 3, "four": 4}
@@ -79,24 +76,6 @@ def read_frames(path: Path) -> NDArray[Any]:
 def as_frame(values: NDArray[Any]) -> Frame:
     """Take bytes as grey levels, and other numbers as temperatures."""
     return grey_frame(values) if values.dtype == np.uint8 else degrees_frame(values)
-
-
-class Player:
-    """Plays clips to one counter, with a gap before each."""
-
-    def __init__(self, counter: ThermalCounter) -> None:
-        self._counter = counter
-        self._time = 0.0
-
-    def play(self, frames: Iterable[NDArray[Any]]) -> Iterator[int | FrameError | None]:
-        """Yield each frame's count, why it was dropped, or None if the sensor cannot tell."""
-        self._time += GAP_S
-        for values in frames:
-            self._time += FRAME_S
-            try:
-                yield self._counter.update(as_frame(values), self._time).count()
-            except FrameError as error:
-                yield error
 
 
 def read_runs(path: Path) -> list[Run]:

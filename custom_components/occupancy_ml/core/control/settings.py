@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import time
 
+from ..air.quality import DEFAULT_LIMIT_PPM
 from ..config import WeeklyHours
 from ..errors import OccupancyError
 
@@ -29,7 +30,7 @@ class ControlSettings:
     """Lowers heating. Cooling stays at comfort, since people sleep badly in a warm room."""
     max_setback_k: float | None = None
     """None is 5 K, or 2 K with a heat pump."""
-    co2_limit_ppm: float = 1000.0
+    co2_limit_ppm: float = DEFAULT_LIMIT_PPM
     frost_c: float = 7.0
     overheat_c: float = 32.0
     humidity_limit_pct: float = 65.0
