@@ -4,7 +4,7 @@ from typing import Any
 
 from homeassistant.components.diagnostics import async_redact_data
 from homeassistant.config_entries import ConfigEntry
-from homeassistant.const import CONF_ENTITY_ID, CONF_ID
+from homeassistant.const import CONF_ENTITY_ID, CONF_ID, CONF_NAME
 from homeassistant.core import HomeAssistant
 
 from .bacnet.hub import BACNET, Bacnet
@@ -14,7 +14,7 @@ from .const import CONF_AREA_ID, CONF_TOPIC, CONF_ZONES, HOURS_KEYS
 from .coordinator import ZoneCoordinator
 from .peripherals.base import Peripheral
 
-TO_REDACT = {CONF_AREA_ID, CONF_ENTITY_ID, CONF_ID, CONF_TOPIC, *HOURS_KEYS}
+TO_REDACT = {CONF_AREA_ID, CONF_ENTITY_ID, CONF_ID, CONF_NAME, CONF_TOPIC, *HOURS_KEYS}
 
 
 async def async_get_config_entry_diagnostics(

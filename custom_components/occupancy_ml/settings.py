@@ -113,7 +113,7 @@ class ZoneSettings:
         """Read a zone's subentry, the building's options, and the sensors of its peripherals."""
         data = subentry.data
         tuning, control = data[CONF_TUNING], data[CONF_CONTROL]
-        sensors = {(s[CONF_ID], s[CONF_ROLE]): s for s in (*gained, *data[CONF_SENSORS])}
+        sensors = {(s[CONF_ID], s[CONF_ROLE]): s for s in (*data[CONF_SENSORS], *gained)}
         taken = Counter[str]()
         entities = tuple(_entity_bindings(sensors.values(), building, taken))
         mqtt = tuple(_mqtt_bindings(data[CONF_MQTT], taken))

@@ -24,6 +24,7 @@ from pytest_homeassistant_custom_component.components.recorder.common import (
     async_wait_recording_done,
 )
 
+from custom_components.occupancy_ml.diagnostics import async_get_config_entry_diagnostics
 from custom_components.occupancy_ml.journal.labels import Labels
 from custom_components.occupancy_ml.journal.segments import Segments, line_of
 from custom_components.occupancy_ml.sources import Record
@@ -265,6 +266,7 @@ async def test_a_column_keeps_its_name_when_its_entity_is_renamed(rig, export):
     await rig.pulse("binary_sensor.desk")
     folder = await export()
     assert (column(folder).count("1"), column(folder, f"{MOTION}~2").count("1")) == (2, 0)
+    assert PIR not in json.dumps(await async_get_config_entry_diagnostics(rig.hass, rig.entry))
 
 
 async def test_a_recording_is_off_until_asked_for_and_is_written_seldom(rig, tmp_path):

@@ -48,7 +48,7 @@ async def async_past(coordinator: ZoneCoordinator) -> AsyncIterator[list[Record]
                     yield part
                 part = []
             part.append(record)
-            until = record.time
+            until = max(until, record.time)  # a Pi may start with its clock behind
         yield part
     if time() - until > GAP_S:
         async for part in _async_history(coordinator, until, time()):
