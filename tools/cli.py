@@ -9,11 +9,14 @@ from typing import NoReturn
 
 from occupancy_ml.errors import OccupancyError
 
+from .recording.errors import in_words
+
 PROGRAM = "occupancy-ml"
 # Each is a module in commands/ with `add_arguments(parser)`, and `run(arguments)`, which returns
 # notes for the user. Only the one that is named is imported: some load scikit-learn.
 COMMANDS = {
     "replay": "estimate occupancy and air quality for each row of a recording",
+    "train": "fit the best model that a zone's labels allow, and write a report",
     "classifier": "fit a classifier to any labelled table",
     "forecaster": "fit a recurrent or linear air forecast to a recording",
     "thermal": "count people in thermal clips, or fit a counter to labelled ones",
@@ -45,11 +48,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         for note in command.run(arguments):
             _say(note)
-    except OccupancyError as error:
-        _say(error)
-        return EXIT_FAILED
-    except OSError as error:
-        _say(f"{error.filename}: {error.strerror}" if error.filename else error)
+    except (OccupancyError, OSError) as error:
+        _say(in_words(error))
         return EXIT_FAILED
     except KeyboardInterrupt:
         return EXIT_INTERRUPTED

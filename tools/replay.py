@@ -11,6 +11,7 @@ from occupancy_ml.config import ZoneConfig
 from occupancy_ml.estimate import Estimate
 from occupancy_ml.observations import Correction
 from occupancy_ml.quantities import Quantity
+from occupancy_ml.trained import ModelStatus, ZoneModel
 from occupancy_ml.zone import Zone
 
 from .recording import Row
@@ -23,6 +24,7 @@ class Step:
     row: Row
     estimate: Estimate
     air: AirQuality
+    model_status: ModelStatus = ModelStatus.NONE
     curves: Mapping[Quantity, Curve] = field(default_factory=dict)
     outlook: Outlook = field(default_factory=Outlook)
 
@@ -32,10 +34,12 @@ def replay(
     rows: Iterable[Row],
     corrections: Iterable[Correction] = (),
     *,
+    model: ZoneModel | None = None,
     forecaster: Forecaster | None = None,
 ) -> Iterator[Step]:
     """Yield a step for each row. Each correction is applied at its own time."""
     zone = Zone(config)
+    zone.use_model(model)
     waiting = deque(sorted(corrections, key=attrgetter("time")))
     for row in rows:
         while waiting and waiting[0].time < row.time:
@@ -44,9 +48,9 @@ def replay(
             zone.observe(observation)
         while waiting and waiting[0].time == row.time:
             zone.correct(waiting.popleft())
-        estimate = zone.advance(row.time)
+        now = (row, zone.advance(row.time), zone.air, zone.model_status)
         if forecaster is None:
-            yield Step(row, estimate, zone.air)
+            yield Step(*now)
         else:
             forecaster.update(row.time, zone)
-            yield Step(row, estimate, zone.air, forecaster.curves, forecaster.outlook)
+            yield Step(*now, forecaster.curves, forecaster.outlook)

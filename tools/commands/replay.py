@@ -11,10 +11,15 @@ from typing import TYPE_CHECKING
 
 from tqdm import tqdm
 
+from occupancy_ml.config import ZoneConfig
+from occupancy_ml.trained import ZoneModel
+
+from ..forecast_columns import ForecastColumns, new_forecaster
+from ..model_file import model_file
 from ..output import check_distinct, whole_file
 from ..recording import FileError, Recording, read_labels, read_recording, read_zone_file
 from ..replay import Step, replay
-from ..training.forecast.columns import ForecastColumns, new_forecaster
+from ..zones import MODEL_SUFFIX, add_zone_arguments, run_zones
 
 if TYPE_CHECKING:
     from ..plot import Plot
@@ -29,6 +34,7 @@ COLUMNS = (
     "count.high",
     "reason",
     "air_quality",
+    "model",
 )
 # A run that is over sooner needs no progress bar.
 PROGRESS_AFTER_S = 0.5
@@ -36,21 +42,36 @@ PROGRESS_AFTER_S = 0.5
 
 def add_arguments(parser: ArgumentParser) -> None:
     """Declare the command's arguments."""
+    add_zone_arguments(parser)
     add = parser.add_argument
-    add("recording", type=Path, help="a CSV recording, or a download from the History panel")
-    add("--zone", type=Path, required=True, metavar="ZONE.toml", help="the zone's settings")
     add("--labels", type=Path, metavar="LABELS.csv", help="corrections, each at its own time")
+    add("--model", type=Path, metavar="FILE", help="a model from the train command")
     add("--out", type=Path, required=True, metavar="OUT.csv", help="where to write the estimates")
     add("--plot", type=Path, metavar="FILE", help="draw signals and estimate (PNG, SVG or PDF)")
     add("--forecast", action="store_true", help="add forecasts of the air, and advice on airing")
     add("--forecast-model", type=Path, metavar="FILE", help="forecast with a trained model's help")
 
 
-def run(arguments: Namespace) -> Sequence[str]:
-    """Replay the recording, and return notes on what was left out."""
+def run(arguments: Namespace) -> Iterable[str]:
+    """Replay each zone's recording, and yield notes on what was left out."""
+
+    def paths_of(folder: Path) -> dict[str, Path | None]:
+        out, name = arguments.out, folder.name
+        return {
+            "labels": arguments.labels and folder / arguments.labels,
+            "model": arguments.model and arguments.model / f"{name}{MODEL_SUFFIX}",
+            "out": out / f"{name}.csv",
+            "plot": arguments.plot and out / f"{name}-{arguments.plot.name}",
+        }
+
+    return run_zones(_replay, arguments, paths_of)
+
+
+def _replay(arguments: Namespace, show_progress: bool) -> Sequence[str]:
+    models = (arguments.model, arguments.forecast_model)
     check_distinct(
         outputs=(arguments.out, arguments.plot),
-        inputs=(arguments.recording, arguments.zone, arguments.labels, arguments.forecast_model),
+        inputs=(arguments.recording, arguments.zone, arguments.labels, *models),
     )
     zone = read_zone_file(arguments.zone)
     recording = read_recording(arguments.recording, zone)
@@ -59,10 +80,12 @@ def run(arguments: Namespace) -> Sequence[str]:
     if arguments.forecast or arguments.forecast_model:
         forecaster = new_forecaster(recording.config, arguments.forecast_model)
         forecast = ForecastColumns(recording.config)
-    steps = _with_progress(
-        replay(recording.config, recording.rows, corrections, forecaster=forecaster),
-        arguments.recording,
+    model = _read_model(arguments.model, recording.config) if arguments.model else None
+    steps: Iterable[Step] = replay(
+        recording.config, recording.rows, corrections, model=model, forecaster=forecaster
     )
+    if show_progress and sys.stderr.isatty():
+        steps = _with_progress(steps, arguments.recording)
     with ExitStack() as outputs:
         table_path = outputs.enter_context(whole_file(arguments.out))
         if arguments.plot:
@@ -76,6 +99,13 @@ def run(arguments: Namespace) -> Sequence[str]:
     return recording.notes
 
 
+def _read_model(path: Path, config: ZoneConfig) -> ZoneModel:
+    with model_file(path) as data:
+        model = ZoneModel.load(data)
+        model.check(config)
+    return model
+
+
 def _new_plot(path: Path, recording: Recording, title: str) -> "Plot":
     from ..plot import FORMATS, Plot  # noqa: PLC0415 - matplotlib is slow to load
 
@@ -85,8 +115,6 @@ def _new_plot(path: Path, recording: Recording, title: str) -> "Plot":
 
 
 def _with_progress(steps: Iterable[Step], recording: Path) -> Iterable[Step]:
-    if not sys.stderr.isatty():
-        return steps
     with recording.open("rb") as file:
         rows = sum(1 for _ in file) - 1
     return tqdm(steps, total=rows, unit=" rows", delay=PROGRESS_AFTER_S, leave=False)
@@ -118,4 +146,5 @@ def _cells(step: Step, time_zone: tzinfo) -> tuple[object, ...]:
         estimate.count_high,
         estimate.reason.words,
         step.air.grade,
+        step.model_status,
     )

@@ -14,10 +14,11 @@ from numpy.typing import NDArray
 from tqdm import tqdm
 
 from occupancy_ml.errors import OccupancyError
-from occupancy_ml.inference import MAX_FILE_BYTES, ModelError, dump, load
+from occupancy_ml.inference import dump, load
 from occupancy_ml.thermal import Frame, FrameClassifier, FrameError, ThermalCounter
 from occupancy_ml.thermal.classifier import FEATURES, TASK
 
+from ..model_file import model_file
 from ..output import check_distinct, whole_file
 from ..recording import FileError
 from ..thermal_player import Player
@@ -89,14 +90,11 @@ def _count(arguments: Namespace) -> list[str]:
 
 
 def _read_model(path: Path) -> Callable[[Frame], int]:
-    try:
+    with model_file(path) as data:
         if is_zipfile(path):
             count: Callable[[Frame], int] = _networks().read(path).count
             return count
-        with path.open("rb") as file:
-            return FrameClassifier.from_model(load(file.read(MAX_FILE_BYTES + 1), TASK)).count
-    except ModelError as error:
-        raise FileError(path, error) from None
+        return FrameClassifier.from_model(load(data, TASK)).count
 
 
 def _train(arguments: Namespace) -> list[str]:

@@ -18,3 +18,10 @@ def quoted(value: object) -> str:
     """Return a user's value as one short line."""
     text = str(value)
     return repr(text if len(text) <= QUOTED_CHARS else f"{text[:QUOTED_CHARS]}...")
+
+
+def in_words(error: Exception) -> str:
+    """Return a failure as one line for the user."""
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}"
+    return str(error) if isinstance(error, OccupancyError | OSError) else repr(error)

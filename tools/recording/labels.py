@@ -1,28 +1,32 @@
-"""Labels: `time`, with `occupied`, `count` or both."""
+"""Labels: `time` or a period, with `occupied`, `count` or both."""
 
 from functools import partial
 from operator import attrgetter
 from pathlib import Path
 
-from occupancy_ml.observations import Correction
+from occupancy_ml.observations import Correction, Period
 from occupancy_ml.quantities import Quantity
 
-from .table import Table, absent
+from .table import Table
 from .times import Times
 from .values import Numbers
 from .zone_file import ZoneFile
+
+# A period is known once it is over. Said at its very end, it would be about the present too.
+KNOWN_AFTER_S = 1e-3
+
+_TIMES: tuple[str, ...] = ("time", "start", "end")
 
 
 def read_labels(path: Path, zone: ZoneFile) -> list[Correction]:
     """Return the labels as corrections, oldest first. A row that says nothing is skipped."""
     table = Table(path, _lacks)
-    time_position = table.index("time")
-    times = Times(table, time_position, zone)
+    when = _When(table, zone)
     positions = {name: table.index(name) for name in _PARSERS if name in table.columns}
     numbers = Numbers(table, list(positions.values()))
     corrections = []
     for line, cells in table.rows():
-        time = table.parse(times.seconds, line, cells, time_position)
+        time, period = when.read(line, cells)
         said = {
             name: table.parse(partial(_PARSERS[name], numbers), line, cells, position)
             for name, position in positions.items()
@@ -32,15 +36,49 @@ def read_labels(path: Path, zone: ZoneFile) -> list[Correction]:
         if count is not None:
             if occupied is not None and bool(occupied) != bool(count):
                 raise table.error(line, f"occupied is {occupied} but count is {count}")
-            corrections.append(Correction(time, count > 0, count))
+            corrections.append(Correction(time, count > 0, count, period))
         elif occupied is not None:
-            corrections.append(Correction(time, bool(occupied)))
+            corrections.append(Correction(time, bool(occupied), period=period))
     return sorted(corrections, key=attrgetter("time"))
 
 
+class _When:
+    """Reads when a row was said, and the period that it is about."""
+
+    def __init__(self, table: Table, zone: ZoneFile) -> None:
+        self._table = table
+        self._date = table.index("date") if "date" in table.columns else None
+        self._positions = {name: table.index(name) for name in _TIMES if name in table.columns}
+        self._times = {
+            name: Times(table, position if self._date is None else self._date, zone)
+            for name, position in self._positions.items()
+        }
+
+    def read(self, line: int, cells: list[str]) -> tuple[float, Period | None]:
+        time, start, end = (self._seconds(name, line, cells) for name in _TIMES)
+        if start is None and end is None and time is not None:
+            return time, None
+        if start is None or end is None:
+            raise self._table.error(line, "needs a time, or both a start and an end")
+        if end <= start:
+            raise self._table.error(line, "the period does not end after it starts")
+        return end + KNOWN_AFTER_S if time is None else time, Period(start, end)
+
+    def _seconds(self, name: str, line: int, cells: list[str]) -> float | None:
+        if (position := self._positions.get(name)) is None or not cells[position]:
+            return None
+        day = "" if self._date is None else f"{cells[self._date]} "
+        seconds = self._times[name].seconds
+        return self._table.parse(lambda cell: seconds(day + cell), line, cells, position)
+
+
 def _lacks(columns: list[str]) -> list[str]:
-    has_label = any(name in columns for name in _PARSERS)
-    return absent(["time"], columns) + ([] if has_label else ["'occupied' or 'count' column"])
+    has_when = "time" in columns or {"start", "end"} <= set(columns)
+    wanted = {
+        "'time' column (or 'start' and 'end')": has_when,
+        "'occupied' or 'count' column": any(name in columns for name in _PARSERS),
+    }
+    return [words for words, is_there in wanted.items() if not is_there]
 
 
 def _occupied(numbers: Numbers, cell: str) -> int | None:

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from sklearn import pipeline
 from sklearn.base import is_classifier
+from sklearn.compose import TransformedTargetRegressor
 from sklearn.decomposition import PCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.ensemble import (
@@ -23,6 +24,7 @@ from sklearn.ensemble import (
     RandomForestClassifier,
     RandomForestRegressor,
     VotingClassifier,
+    VotingRegressor,
 )
 from sklearn.feature_selection import SelectorMixin
 from sklearn.linear_model import Lasso, LinearRegression, LogisticRegression, Ridge
@@ -152,10 +154,18 @@ def _svm(model: Any) -> list[Layer]:
     return [KernelSvm(*shape, vectors, weights, bias), PairVote(classes)]
 
 
-@layers.register(VotingClassifier)
+@layers.register(VotingClassifier | VotingRegressor)
 def _vote(vote: Any) -> list[Layer]:
     _only(vote, weights=(None,))
-    return [Vote(tuple(map(export, vote.estimators_)), majority=vote.voting == "hard")]
+    is_hard = is_classifier(vote) and vote.voting == "hard"
+    return [Vote(tuple(map(export, vote.estimators_)), majority=is_hard)]
+
+
+@layers.register(TransformedTargetRegressor)
+def _transformed(model: Any) -> list[Layer]:
+    if not isinstance(model.inverse_func, Activation):
+        raise TypeError("a transformed target can be exported only if an Activation undoes it")
+    return [*layers(model.regressor_), model.inverse_func]
 
 
 @layers.register(

@@ -78,7 +78,7 @@ class Zone:
 
     def use_model(self, model: ZoneModel | None) -> None:
         """Take a trained model's advice, or none, from the next `advance`. It is not saved."""
-        self._adviser = model and Adviser(model, self.inputs, self._estimator)
+        self._adviser = Adviser(model, self.inputs, self._estimator) if model else None
         self._features = self._adviser.features if self._adviser else None
         self._estimator.advice, self._step_wanted = None, True
 
@@ -202,7 +202,7 @@ class Zone:
             self._step(now)
         self._household, self._holiday = previous._household, previous._holiday
         self._bookings = previous._bookings
-        self.use_model(previous._adviser and previous._adviser.model)
+        self.use_model(previous._adviser.model if previous._adviser else None)
         self.inputs.restore(previous.inputs.to_state())
         self._estimator.take_over(previous._estimator, believed, now)
         self.estimate = believed

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime, tzinfo
+from datetime import tzinfo
 from operator import attrgetter
 
 import numpy as np
@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 
 from occupancy_ml.estimate import Estimate
 
+from ...training.zone.examples import idle_hours
+
 Floats = NDArray[np.float64]
 Scores = dict[str, float]
 
 MEASURES = ("presence", "count", "flips", "ghost", "cold", "waste", "ece", "covered", "width")
-WORKING_HOURS = range(8, 18)
 CALIBRATION_BINS = 10
 
 _figures = attrgetter("occupied", "in_use", "probability", "count", "count_low", "count_high")
@@ -67,18 +68,9 @@ def _presence(truth: Truth, there: NDArray[np.bool_], said: Floats) -> Scores:
         "waste": heating[~there].mean(),
         "ece": np.abs(np.bincount(bins, belief - there)).sum() / len(there),
     }
-    if (idle := _idle_working_hours(truth, there) & known).any():
+    if (idle := idle_hours(truth.times, there, truth.time_zone) & known).any():
         scores["ghost"] = occupied[idle].mean()
     return scores
-
-
-def _idle_working_hours(truth: Truth, there: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """Return which times lie in the working hours of a weekday on which nobody came."""
-    local = [datetime.fromtimestamp(time, truth.time_zone) for time in truth.times]
-    used = {moment.date() for moment, anyone in zip(local, there, strict=True) if anyone}
-    return np.array(
-        [t.weekday() < 5 and t.hour in WORKING_HOURS and t.date() not in used for t in local]
-    )
 
 
 def _count(people: Floats, said: Floats) -> Scores:

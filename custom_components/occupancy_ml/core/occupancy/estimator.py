@@ -215,14 +215,11 @@ class Estimator(Saved):
     def _advised(self, own: Finding, advice: Advice) -> Finding:
         own_margin = own.log_odds - self.verdict.threshold
         margin = advice.weigh_margin(own_margin)
-        log_odds = self.verdict.threshold + margin
-        if (margin > 0) == (own_margin > 0):
-            return own._replace(log_odds=log_odds)
-        # Labels can be wrong, so no model may turn the heat off on someone whom the sensors show.
-        return Finding(log_odds, Reason.MODEL, disputed=own_margin > 0)
+        grounds = (own.reason, own.source) if own_margin > 0 else (Reason.MODEL, None)
+        return Finding(self.verdict.threshold + margin, *grounds, unaided=own.log_odds)
 
     def _absence(self, finding: Finding) -> Reason:
-        if finding.disputed:
+        if finding.unaided is not None and finding.unaided > self.verdict.threshold:
             return Reason.MODEL
         if finding.counted == 0:
             return Reason.COUNTER

@@ -28,8 +28,8 @@ class Finding(NamedTuple):
     fleeting: bool = False
     """Whether it is good enough for lights, but not for heating."""
     counted: int | None = None
-    disputed: bool = False
-    """Whether a trained model has overruled sensors that show someone."""
+    unaided: float | None = None
+    """Where a trained model has a say in the log odds: what they would be without it."""
 
 
 class Verdict(Saved):
@@ -57,7 +57,10 @@ class Verdict(Saved):
         self.occupied = log_odds > self.threshold + (-HYSTERESIS if self.occupied else HYSTERESIS)
         # A hold that the user has set runs from the moment that the zone reads empty.
         suspected = self._hold_s is None and log_odds > self._in_use_above
-        if (self.occupied or suspected or finding.disputed) and not finding.fleeting:
+        if (unaided := finding.unaided) is not None:
+            # Labels can be wrong, so no model may turn the heat off on someone whom sensors show.
+            suspected = unaided > self.threshold or (suspected and unaided > self._in_use_above)
+        if (self.occupied or suspected) and not finding.fleeting:
             self.used_at = now
         hold_s = IN_USE_HOLD_S if self._hold_s is None else self._hold_s
         in_use = keep_warm or now - self.used_at <= hold_s

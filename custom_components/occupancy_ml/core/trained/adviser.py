@@ -6,7 +6,7 @@ from math import inf, isfinite
 from ..inputs import Inputs
 from ..occupancy.advice import Advice
 from ..occupancy.estimator import Estimator
-from ..occupancy.stats import clamp
+from ..quantities import Quantity
 from .features import Features, parts_of
 from .model import COUNT, PRESENCE, Part, ZoneModel
 from .traces import WINDOWED
@@ -16,8 +16,6 @@ RUN_EVERY_S = 170.0
 SURPRISING_MARGIN = 0.7
 # A lamp that is this likely to be following our own output would hold the zone occupied.
 ECHO_CHANCE = 0.5
-# No zone holds more than the square of this.
-MOST_PEOPLE_ROOT = 100.0
 
 
 class ModelStatus(StrEnum):
@@ -78,10 +76,9 @@ class Adviser:
             return (part(features), part.share) if part else (0.0, 0.0)
 
         margin, margin_share = opinion(self.model.parts.get(PRESENCE))
-        root, people_share = opinion(self.model.parts.get(COUNT))
-        if not isfinite(margin + root):
+        people, people_share = opinion(self.model.parts.get(COUNT))
+        if not (isfinite(margin) and Quantity.PEOPLE_COUNT.is_possible(people)):
             return None
-        people = clamp(root, 0, MOST_PEOPLE_ROOT) ** 2
         return Advice(
             margin=margin, margin_share=margin_share, people=people, people_share=people_share
         )

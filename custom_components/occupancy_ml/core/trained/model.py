@@ -20,7 +20,7 @@ LATEST_TIME = 32_503_680_000
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
 class Part:
-    """Gives one figure: for presence a margin of log odds, and for the count its square root."""
+    """Gives one figure: for presence a margin of log odds, or else the count."""
 
     features: tuple[str, ...]
     pipeline: Pipeline

@@ -6,12 +6,11 @@ from pathlib import Path
 
 from occupancy_ml.air.forecast import HORIZONS_MIN, Curve, Forecaster, ForecastModel, Outlook
 from occupancy_ml.air.forecast.scales import SCALES
-from occupancy_ml.air.forecast.trained import MAX_MODEL_BYTES
 from occupancy_ml.config import ZoneConfig
-from occupancy_ml.inference import ModelError
 from occupancy_ml.quantities import Quantity
 
-from ...recording import FileError
+from .model_file import model_file
+from .recording import FileError
 
 # These have columns only where they are measured. The others always do, so that tables line up.
 _RARE = (Quantity.VOC_UGM3, Quantity.VOC_INDEX)
@@ -24,12 +23,8 @@ def new_forecaster(config: ZoneConfig, model_path: Path | None) -> Forecaster:
     """Return a forecaster, with the model in a file if one is named."""
     if model_path is None:
         return Forecaster(config)
-    with model_path.open("rb") as file:
-        data = file.read(MAX_MODEL_BYTES + 1)
-    try:
+    with model_file(model_path) as data:
         model = ForecastModel.load(data)
-    except ModelError as error:
-        raise FileError(model_path, error) from None
     forecaster = Forecaster(config, model)
     if lacking := [each for each in model.quantities if each not in forecaster.quantities]:
         raise FileError(model_path, f"needs {', '.join(lacking)}, which the recording lacks")

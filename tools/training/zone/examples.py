@@ -1,0 +1,170 @@
+"""Labelled moments, with what a zone knew at each."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, tzinfo
+from math import ceil, inf, nan
+
+import numpy as np
+
+from occupancy_ml.config import ZoneConfig
+from occupancy_ml.errors import OccupancyError
+from occupancy_ml.estimate import Reason
+from occupancy_ml.inference import Array
+from occupancy_ml.observations import Correction
+from occupancy_ml.quantities import Quantity
+from occupancy_ml.trained.features import CLOCK, ESTIMATOR, name_of, parts_of
+from occupancy_ml.zone import Zone
+
+from ...recording import Row
+
+# Neighbouring minutes are nearly the same example, so more add time and no accuracy.
+MAX_EXAMPLES = 5000
+PERIOD_STEP_S = 60.0
+# Flaky sensors are left out until all the others report at this share of the labels.
+LEAST_COVERAGE = 0.8
+WORKING_DAYS, WORKING_HOURS = range(5), range(8, 18)
+# The zone reads occupied for these, whatever a model says.
+_SIGHTINGS = (Reason.MOTION, Reason.PRESENCE, Reason.TRACKER)
+
+
+class NoExamplesError(OccupancyError):
+    """Labels and a recording that have no time in common."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+class Examples:
+    """Each array has an entry for each labelled moment, oldest first."""
+
+    times: Array
+    occupied: Array
+    counts: Array
+    """NaN where the label gives none."""
+    sighted: Array
+    idle: Array
+    """Whether it is in the working hours of a weekday on which no label shows anyone."""
+    features: Mapping[str, Array]
+    config: ZoneConfig
+
+    @property
+    def sources(self) -> list[str]:
+        """The keys of the sources that have features."""
+        owners = dict.fromkeys(parts_of(name)[0] for name in self.features)
+        return [owner for owner in owners if owner not in (CLOCK, ESTIMATOR)]
+
+    @property
+    def margins(self) -> Array:
+        """The estimator's own view of presence."""
+        return self.features[name_of(ESTIMATOR, "margin_value")]
+
+    @property
+    def people(self) -> Array:
+        """The estimator's own count, before it is rounded."""
+        return np.asarray(np.exp(self.features[name_of(ESTIMATOR, "log_count")]))
+
+    def table(self, names: Sequence[str]) -> Array:
+        """Return some features, as moments by names."""
+        return np.column_stack([self.features[name] for name in names])
+
+
+def collect(config: ZoneConfig, rows: Iterable[Row], labels: Sequence[Correction]) -> Examples:
+    """Run a zone with no labels up to the last of them, and note its features at each."""
+    # While a counter reports it overrules any model, and it may only be on loan.
+    kept = tuple(s for s in config.sources if s.quantity is not Quantity.PEOPLE_COUNT)
+    config = replace(config, sources=kept)
+    seen = list(_watch(config, rows, _moments(labels)))
+    if not seen:
+        raise NoExamplesError("no label falls in a time at which the recording has readings")
+    moments, sighted, readings = zip(*seen, strict=True)
+    names = dict.fromkeys(name for features in readings for name in features)
+    features = {name: np.array([r.get(name, nan) for r in readings], float) for name in names}
+    sources, whole = _dependable(config, features, len(seen))
+    times = np.array([moment.time for moment in moments])
+    occupied = np.array([moment.occupied for moment in moments])
+    return Examples(
+        times=times[whole],
+        occupied=occupied[whole],
+        counts=np.array([moment.count for moment in moments], float)[whole],
+        sighted=np.array(sighted)[whole],
+        idle=idle_hours(times, occupied, config.time_zone)[whole],
+        features={
+            name: column[whole]
+            for name, column in features.items()
+            if parts_of(name)[0] in (CLOCK, ESTIMATOR, *sources)
+        },
+        config=config,
+    )
+
+
+def _moments(labels: Sequence[Correction]) -> list[Correction]:
+    """Return evenly thinned points in time. Where labels overlap, the later word stands."""
+    labelled_s = sum(label.period.end - label.period.start for label in labels if label.period)
+    step_s = PERIOD_STEP_S * max(ceil(labelled_s / PERIOD_STEP_S / MAX_EXAMPLES), 1)
+    by_time = {}
+    for label in labels:
+        if (period := label.period) is None:
+            by_time[label.time] = label
+            continue
+        for step in range(ceil(period.start / step_s), ceil(period.end / step_s)):
+            by_time[step * step_s] = replace(label, time=step * step_s, period=None)
+    times = sorted(by_time)
+    picks = np.unique(np.linspace(0, len(times) - 1, min(len(times), MAX_EXAMPLES)).round())
+    return [by_time[times[int(pick)]] for pick in picks]
+
+
+def _watch(
+    config: ZoneConfig, rows: Iterable[Row], moments: Sequence[Correction]
+) -> Iterator[tuple[Correction, bool, dict[str, float]]]:
+    zone, waiting = Zone(config), deque(moments)
+    features = zone.follow_features()
+
+    def due(before: float) -> Iterator[tuple[Correction, bool, dict[str, float]]]:
+        while waiting and waiting[0].time < before:
+            moment = waiting.popleft()
+            if (estimate := zone.advance(moment.time)).occupied is not None:
+                yield moment, estimate.reason in _SIGHTINGS, features.read()
+
+    last_time = inf
+    for row in rows:
+        while last_time == inf and waiting and waiting[0].time < row.time:
+            waiting.popleft()
+        yield from due(row.time)
+        if not waiting:
+            return
+        for observation in row.observations:
+            if observation.source in zone.inputs.channels:
+                zone.observe(observation)
+        zone.advance(last_time := row.time)
+    if last_time < inf:
+        yield from due(last_time + PERIOD_STEP_S)
+
+
+def _dependable(
+    config: ZoneConfig, features: Mapping[str, Array], moments: int
+) -> tuple[list[str], Array]:
+    """Return the sources that vary and mostly report, and the moments at which all of them do."""
+    values = {s.key: features.get(name_of(s.key, "value")) for s in config.sources}
+    known = {
+        key: ~np.isnan(column)
+        for key, column in values.items()
+        if column is not None and np.nanmin(column) < np.nanmax(column)
+    }
+    sources, whole = [], np.ones(moments, bool)
+    for key in sorted(known, key=lambda key: -known[key].sum()):
+        if (whole & known[key]).mean() >= LEAST_COVERAGE:
+            sources.append(key)
+            whole &= known[key]
+    return sources, whole
+
+
+def idle_hours(times: Array, occupied: Array, time_zone: tzinfo) -> Array:
+    """Return which times lie in the working hours of a weekday on which nobody came."""
+    local = [datetime.fromtimestamp(time, time_zone) for time in times]
+    used = {moment.date() for moment, anyone in zip(local, occupied, strict=True) if anyone}
+    return np.array(
+        [
+            t.weekday() in WORKING_DAYS and t.hour in WORKING_HOURS and t.date() not in used
+            for t in local
+        ]
+    )
