@@ -13,7 +13,17 @@ from occupancy_ml.control import (
 )
 from occupancy_ml.errors import OccupancyError
 from occupancy_ml.estimate import UNKNOWN
-from tests.core.control.rig import COMFORT, DAY, HERE, HOUR, MINUTE, Room, Wall, setback
+from tests.core.control.rig import (
+    COMFORT,
+    DAY,
+    HERE,
+    HOUR,
+    MINUTE,
+    Room,
+    Wall,
+    setback,
+    through_json,
+)
 
 WINDOW = setback(14, reason=ControlReason.WINDOW_OPEN)
 PRESETS = ("none", "comfort", "eco", "away", "sleep")
@@ -231,6 +241,17 @@ def test_a_built_in_programme_is_not_fought_and_is_reported_once():
         wall.run(DAY - HOUR, setback(3))
         wall.restart()
     assert told == [False, False, True, True, True, True]
+
+
+def test_a_setback_that_is_newer_than_a_restored_backup_is_not_comfort():
+    wall = Wall()
+    wall.run(HOUR, setback(5))
+    wall.run(DAY, COMFORT)
+    backup = through_json(wall.thermostat.to_state())
+    wall.run(HOUR, setback(5))
+    wall.thermostat.restore(backup)
+    wall.run(MINUTE, COMFORT)
+    assert wall.state.temperature == 21
 
 
 def nights_of_a_programme(*decisions):

@@ -92,6 +92,11 @@ class Loan(Generic[Value]):
         self.own, self.borrowed, self.lent, self.reclaimed = lent.own, True, None, True
         return True
 
+    def expect_last_setback(self, now: float) -> None:
+        """Let `reclaim` know our last setback at this moment, however long ago it was."""
+        if self.lent is not None and within(self.lent.own, self.own):
+            self.lent.until = max(self.lent.until, now + 1)
+
     def _follow(self, value: Value, now: float, step: float) -> bool:
         self.strays = [stray for stray in self.strays if now < stray.until]
         changed, self.seen = not within(value, self.seen), value

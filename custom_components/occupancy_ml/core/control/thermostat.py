@@ -41,6 +41,7 @@ class Thermostat(Device):
         self._hand_changes: list[float] = []
         self._programme_seen_at: float | None = None
         self._window_seen_at = -inf
+        self._is_record_stale = False
 
     @property
     def comfort(self) -> dict[str, Setpoints]:
@@ -114,6 +115,11 @@ class Thermostat(Device):
         shown, outgoing = self._shown(now, state)
         if not shown:
             return self._out_of_reach(now, Status.UNSUPPORTED)
+        # A backup knows nothing of the setback that was on when the computer died.
+        if self._is_record_stale and decisions:
+            for loan in self._loans.values():
+                loan.expect_last_setback(now)
+        self._is_record_stale = False
         loans, by_hand = self._observe(now, state, shown, driven=in_control(decisions))
         driven = self._driven(now, decisions, by_hand=by_hand) and not outgoing
         if not driven:
@@ -262,6 +268,7 @@ class Thermostat(Device):
     def restore(self, state: Mapping[str, Any]) -> None:
         """Take up a saved state."""
         super().restore(state)
+        self._is_record_stale = True
         self._keys = {Side(side): key for side, key in state["active"].items()}
         self._away_writes = list(state["away_writes"])
         self._hand_changes = list(state["hand_changes"])
