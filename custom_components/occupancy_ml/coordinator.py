@@ -251,8 +251,9 @@ class ZoneCoordinator:
         self.journal.async_record(now := self._now(), readings)
         for key, value in readings.items():
             self.zone.observe(Observation(now, key, value))
-        air = self.zone.air
-        if self._advance(now) or self.zone.air is not air:
+        zone = self.zone
+        air, model_status = zone.air, zone.model_status
+        if self._advance(now) or zone.air is not air or zone.model_status is not model_status:
             self.listeners.async_notify()
         self.reading_listeners.async_notify()
 

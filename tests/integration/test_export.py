@@ -12,6 +12,7 @@ from time import time
 from unittest.mock import patch
 from zipfile import ZipFile
 
+import numpy as np
 import pytest
 from homeassistant.components.recorder.db_schema import RecorderRuns
 from homeassistant.const import EVENT_HOMEASSISTANT_FINAL_WRITE
@@ -24,6 +25,8 @@ from pytest_homeassistant_custom_component.components.recorder.common import (
     async_wait_recording_done,
 )
 
+from custom_components.occupancy_ml.core.inference import Linear, Pipeline
+from custom_components.occupancy_ml.core.trained.model import Part, ZoneModel
 from custom_components.occupancy_ml.diagnostics import async_get_config_entry_diagnostics
 from custom_components.occupancy_ml.journal.labels import Labels
 from custom_components.occupancy_ml.journal.segments import Segments, line_of
@@ -72,11 +75,11 @@ def column(folder, name=MOTION):
     return [row[name] for row in table(folder / "Study/recording.csv") if row[name]]
 
 
-def replayed(folder):
+def replayed(folder, *options):
     """Return the last estimate at each time."""
     zone, out = folder / "Study", folder / "out.csv"
     files = ("--zone", zone / "zone.toml", "--labels", zone / "labels.csv", "--out", out)
-    assert main(["replay", *map(str, (zone / "recording.csv", *files))]) == 0
+    assert main(["replay", *map(str, (zone / "recording.csv", *files, *options))]) == 0
     return {datetime.fromisoformat(row["time"]).timestamp(): row for row in table(out)}
 
 
@@ -110,14 +113,32 @@ async def live_through_a_visit(rig):
     return estimates
 
 
-async def test_replaying_a_long_recording_gives_the_live_estimate(rig, mqtt_mock, export):
+def trend_model():
+    """Return a model that counts from the recent past of an entity and of an MQTT field."""
+    features = ("co2_ppm.sensor.co2:change_medium", f"{VOC}:highest")
+    pipeline = Pipeline(2, [Linear(np.array([[0.01], [0.02]]), np.ones(1))])
+    parts = {"count": Part(features=features, pipeline=pipeline, share=0.8)}
+    ranges = {"co2_ppm.sensor.co2": (0, 2000), VOC: (0, 500)}
+    return ZoneModel(method="trend", trained_until=0, ranges=ranges, parts=parts).dump()
+
+
+@pytest.mark.parametrize("with_model", [False, True])
+async def test_replaying_a_long_recording_gives_the_live_estimate(
+    rig, mqtt_mock, export, upload, tmp_path, with_model
+):
     await rig.set(PIR, "off")
     tuning = {"capacity": 6, "usual_start": "08:00:00", "usual_end": "17:30:00"}
     tuning |= {"usual_days": ["mon", "tue"], "in_use_hold_min": 20, "volume_m3": 40.5}
     await rig.start(rig.zone(sensors=SENSORS, mqtt=NOSE, area_m2=15, tuning=tuning, recording_mb=5))
+    options = ()
+    if with_model:
+        options = ("--model", tmp_path / "trend.model")
+        options[1].write_bytes(trend_model())
+        await rig.dialog("upload", {"file": upload(trend_model())})
     live = await live_through_a_visit(rig)
     folder = await export()
-    replay = replayed(folder)
+    replay = replayed(folder, *options)
+    assert any(row["model"] == "in_use" for row in replay.values()) == with_model
     assert {estimate.occupied for estimate in live.values()} == {True, False}
     assert [(replay[t]["probability"], replay[t]["count"], replay[t]["in_use"]) for t in live] == [
         (f"{each.probability:.4f}", str(each.count), str(int(each.in_use)))

@@ -90,7 +90,7 @@ async def test_a_model_takes_effect_at_once_and_outlasts_restarts_and_changes(ri
 async def test_the_status_tells_why_a_model_steps_aside(rig, send, co2, status):
     await send(crowd_model(4))
     await rig.set(CO2, co2)
-    await rig.wait(minutes=1)
+    await rig.wait(minutes=1 if co2 == 9000 else 0)  # a sensor that fails is noticed at once
     assert rig.state(STATUS) == status
 
 
