@@ -4,17 +4,13 @@ from collections.abc import Mapping
 from concurrent.futures import ProcessPoolExecutor
 from math import nan
 from pathlib import Path
-from statistics import fmean
-
-from occupancy_ml.errors import OccupancyError
 
 from ...simulation.rooms import ROOMS
 from ..figures import Figure
 from .measures import MEASURES, Scores
 from .recorded import score_set
 from .simulated import score_house, score_room
-
-Table = Mapping[str, Scores]
+from .tables import Table, mean_scores, print_table, set_folders
 
 # The highest mean allowed, by group, trial and measure.
 TARGETS = {
@@ -44,7 +40,7 @@ IN_FULL = ("no labels", "20 corrections", "first day")
 
 def run(data: Path) -> list[Figure]:
     """Print every table, and return the means that have targets."""
-    folders = {group: _sets(data / group) for group in ("rooms", "homes")}
+    folders = {group: set_folders(data / group) for group in ("rooms", "homes")}
     with ProcessPoolExecutor() as pool:
         pending = {
             group: {folder.name: pool.submit(score_set, folder) for folder in sets}
@@ -56,9 +52,9 @@ def run(data: Path) -> list[Figure]:
         group: _report(group, {name: result.result() for name, result in results.items()})
         for group, results in pending.items()
     }
-    _print("Simulated rooms, after a week", simulated)
+    print_table("Simulated rooms, after a week", simulated)
     for method, table in zip(("ours", "motion with a timeout"), in_house.result(), strict=True):
-        _print(f"Simulated house: {method}", table | {"mean": _mean(table)})
+        print_table(f"Simulated house: {method}", table | {"mean": mean_scores(table)})
 
     figures = [
         Figure(
@@ -74,43 +70,19 @@ def run(data: Path) -> list[Figure]:
     return figures
 
 
-def _sets(group: Path) -> list[Path]:
-    if not (sets := sorted(path.parent for path in group.glob("*/zone.toml"))):
-        raise OccupancyError(f"{group} holds no folder with a zone.toml")
-    return sets
-
-
 def _report(group: str, results: Mapping[str, Table]) -> Table:
     """Print a group's tables, and return its means in each trial."""
     tables: dict[str, dict[str, Scores]] = {}
     for name, trials in results.items():
         for trial, scores in trials.items():
             tables.setdefault(trial, {})[name] = scores
-    means = {trial: _mean(table) for trial, table in tables.items()}
+    means = {trial: mean_scores(table) for trial, table in tables.items()}
     for trial in IN_FULL:
-        _print(f"Real {group}: {trial}", tables[trial] | {"mean": means[trial]})
+        print_table(f"Real {group}: {trial}", tables[trial] | {"mean": means[trial]})
     altered = {
         f"{trial} ({len(tables[trial])} sets)": scores
         for trial, scores in means.items()
         if trial not in IN_FULL
     }
-    _print(f"Real {group}, altered: means. Unknown counts as wrong", altered)
+    print_table(f"Real {group}, altered: means. Unknown counts as wrong", altered)
     return means
-
-
-def _mean(table: Table) -> Scores:
-    return {
-        measure: fmean(values)
-        for measure in MEASURES
-        if (values := [scores[measure] for scores in table.values() if measure in scores])
-    }
-
-
-def _print(title: str, table: Table) -> None:
-    measures = list(_mean(table))
-    width = max(map(len, table))
-    print(f"{title}\n{'':<{width}}", *(f"{measure:>8}" for measure in measures))
-    for name, scores in table.items():
-        cells = (f"{scores[m]:8.3f}" if m in scores else f"{'-':>8}" for m in measures)
-        print(f"{name:<{width}}", *cells)
-    print()

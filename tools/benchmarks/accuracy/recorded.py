@@ -13,6 +13,7 @@ import numpy as np
 from occupancy_ml.config import Source, ZoneConfig, ZoneKind
 from occupancy_ml.observations import Correction, Observation
 from occupancy_ml.quantities import Quantity
+from occupancy_ml.trained import ZoneModel
 
 from ...recording import Row, ZoneFile, read_labels, read_recording, read_zone_file
 from ...replay import replay
@@ -27,26 +28,42 @@ CO2_NOISE_PPM = 10
 NOT_DROPPED = {Quantity.OUTDOOR_CO2, Quantity.PM25}
 
 
+class Recorded:
+    """A set's recording, and the truth."""
+
+    def __init__(self, folder: Path) -> None:
+        self.zone = read_zone_file(folder / "zone.toml")
+        recording = read_recording(folder / "recording.csv", self.zone)
+        self.config, self.rows = recording.config, list(recording.rows)
+        self.times = np.array([row.time for row in self.rows])
+        self.whole_truth = _read_truth(folder / "truth.csv", self.zone)
+        score_from = tomllib.loads((folder / "zone.toml").read_text())["score_from"]
+        self.scored_at = datetime.fromisoformat(score_from).timestamp()
+        self.truth = self.whole_truth.between(self.scored_at, inf)
+
+    def drop(self, sources: Sequence[Source]) -> None:
+        """Take some sensors away."""
+        self.config, rows = _without(sources, self.config, self.rows)
+        self.rows = list(rows)
+
+    def score(self, labels: Iterable[Correction] = (), model: ZoneModel | None = None) -> Scores:
+        """Replay the recording, and judge its scored span."""
+        steps = replay(self.config, self.rows, labels, model=model)
+        return score(self.truth, self.times, as_table(step.estimate for step in steps))
+
+
 def score_set(folder: Path) -> dict[str, Scores]:
     """Return a set's scores in each trial."""
-    zone = read_zone_file(folder / "zone.toml")
-    recording = read_recording(folder / "recording.csv", zone)
-    config, rows = recording.config, list(recording.rows)
-    times = np.array([row.time for row in rows])
-    whole = _read_truth(folder / "truth.csv", zone)
-    score_from = tomllib.loads((folder / "zone.toml").read_text())["score_from"]
-    scored_at = datetime.fromisoformat(score_from).timestamp()
-    truth = whole.between(scored_at, inf)
-
-    plain = _run(config, rows)
-    corrected = _run(config, rows, read_labels(folder / "labels-20.csv", zone))
+    recorded = Recorded(folder)
+    times, truth, whole = recorded.times, recorded.truth, recorded.whole_truth
+    plain = _run(recorded.config, recorded.rows)
     trials = {
         "no labels": score(truth, times, plain),
-        "20 corrections": score(truth, times, corrected),
+        "20 corrections": recorded.score(read_labels(folder / "labels-20.csv", recorded.zone)),
         "first day": score(whole.between(times[0], times[0] + DAY_S), times, plain),
-        "before the scored span": score(whole.between(times[0], scored_at), times, plain),
+        "before the scored span": score(whole.between(times[0], recorded.scored_at), times, plain),
     }
-    for name, altered_config, altered_rows in _alterations(config, rows):
+    for name, altered_config, altered_rows in _alterations(recorded.config, recorded.rows):
         trials[name] = score(truth, times, _run(altered_config, altered_rows))
     return trials
 
@@ -65,8 +82,8 @@ def _read_truth(path: Path, zone: ZoneFile) -> Truth:
     )
 
 
-def _run(config: ZoneConfig, rows: Iterable[Row], labels: Iterable[Correction] = ()) -> Floats:
-    return as_table(step.estimate for step in replay(config, rows, labels))
+def _run(config: ZoneConfig, rows: Iterable[Row]) -> Floats:
+    return as_table(step.estimate for step in replay(config, rows))
 
 
 def _alterations(

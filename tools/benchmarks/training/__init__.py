@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from ..figures import Figure
-from . import collapses, events
+from . import collapses, events, zones
 
 
 def run(data: Path) -> list[Figure]:
     """Run each part."""
-    return [*events.run(data), *collapses.run(data)]
+    return [*zones.run(data), *events.run(data), *collapses.run(data)]

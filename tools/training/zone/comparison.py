@@ -74,7 +74,7 @@ def unaided(target: Target) -> Trial:
 
 
 def try_out(target: Target, learner: Learner) -> Iterator[Trial]:
-    """Search a method's grid, and yield its best for each share. The paper's methods stand alone."""
+    """Search a method's grid, and yield its best for each share. The paper's have all the say."""
     searched = [(setting, held_out(target, learner, setting)) for setting in learner.grid]
     for share in [1.0] if learner.from_paper else HANDICAPS:
         trials = []

@@ -18,7 +18,7 @@ from .learners import Learner, count_learners, presence_learners
 # With fewer, the best of many candidates is only the luckiest.
 LEAST_EXAMPLES = 30
 # The log odds that may be taken off a model's, until it sees no more people on idle days.
-LEANS = (0.0, 0.4, 0.8, 1.2, 1.6, 2.0)
+LEANS = [step / 5 for step in range(11)]
 # The count matters wherever the zone may read occupied, which includes some empty time.
 NEARLY_OCCUPIED = -0.5
 
