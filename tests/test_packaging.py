@@ -5,6 +5,7 @@ import re
 import tomllib
 from pathlib import Path
 
+import homeassistant
 import pytest
 import yaml
 from PIL import Image
@@ -88,3 +89,28 @@ def test_every_error_in_the_source_has_words(pattern, sections):
     used = set(re.findall(pattern, source))
     assert used
     assert used <= keys(WORDS)
+
+
+def test_every_field_of_a_dialog_is_described():
+    def forms(node):
+        if isinstance(node, dict):
+            yield from [node] if "data" in node else []
+            for child in node.values():
+                yield from forms(child)
+
+    for form in forms(WORDS):
+        assert form["data"].keys() == form.get("data_description", {}).keys()
+
+
+def test_the_quality_scale_has_every_rule_and_a_reason_for_each_that_is_not_met():
+    def rules(folder):
+        return yaml.safe_load((folder / "quality_scale.yaml").read_text())["rules"]
+
+    ours = rules(FOLDER)
+    assert ours.keys() == rules(Path(homeassistant.__file__).parent / "components/esphome").keys()
+    assert all(rule == "done" or rule["comment"] for rule in ours.values())
+
+
+def test_the_readme_claims_the_home_assistant_that_hacs_allows():
+    oldest = json.loads((ROOT / "hacs.json").read_text())["homeassistant"]
+    assert f"Home Assistant {oldest.removesuffix('.0')} " in (ROOT / "README.md").read_text()

@@ -95,7 +95,7 @@ def _describe_reading(quantity: Quantity, key: str) -> BinaryDescription[Reading
     return BinaryDescription(
         key=key,
         device_class=READING_CLASSES.get(quantity),
-        value_fn=lambda reading: None if reading is None else bool(reading),
+        value_fn=bool,
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import issue_registry as ir
 
-from .const import DOMAIN
+from .const import DOMAIN, LOGGER
 from .coordinator import ZoneCoordinator
 
 # Longer than a router's restart, and than the interval of the slowest common sensor.
@@ -82,6 +82,15 @@ class SourceNotices:
             stuck += _lines(coordinator, coordinator.zone.stuck_sources)
         self._dead.async_show(dead)
         self._stuck.async_show(stuck)
+        _log("%s is unavailable", zones, self._dead_since.keys() - before.keys())
+        _log("%s is back", zones, before.keys() - self._dead_since.keys())
+
+
+def _log(message: str, zones: Iterable[ZoneCoordinator], sources: set[tuple[str, str]]) -> None:
+    for coordinator in zones if sources else ():
+        keys = [key for key in coordinator.readings() if (coordinator.zone_id, key) in sources]
+        for line in _lines(coordinator, keys):
+            LOGGER.info(message, line)
 
 
 def _lines(coordinator: ZoneCoordinator, keys: Collection[str]) -> list[str]:

@@ -76,6 +76,7 @@ def _shutter_number(
 ) -> NumberDescription[SleepirNode]:
     return NumberDescription(
         key=key,
+        device_class=NumberDeviceClass.DURATION if unit in UnitOfTime else None,
         native_min_value=limits[0],
         native_max_value=limits[1],
         native_step=step,

@@ -47,6 +47,7 @@ def reading_rows[DescriptionT: Description[Reading]](
             description = replace(
                 description,
                 id_suffix=quantity,
+                available_fn=lambda reading: reading is not None,
                 translation_key=f"reading_{quantity}",
                 translation_placeholders={"n": f" {seen[quantity]}" if seen[quantity] > 1 else ""},
             )

@@ -73,7 +73,7 @@ async def test_three_missed_intervals_make_a_whole_device_stale(rig, publish):
     await rig.wait(minutes=3)
     assert (rig.state(CO2), rig.state(OCCUPANCY)) == ("440.0", "off")
     await rig.wait(minutes=2.5)
-    assert (rig.state(CO2), rig.state(OCCUPANCY)) == ("unknown", "unknown")
+    assert (rig.state(CO2), rig.state(OCCUPANCY)) == ("unavailable", "unknown")
     await rig.wait(minutes=31)
     assert list(rig.notices()) == ["dead_sources"]
 

@@ -145,6 +145,16 @@ async def test_one_outage_is_one_notice_and_ignoring_it_does_not_hide_the_next(r
     )
 
 
+async def test_an_outage_is_logged_once_and_so_is_its_end(rig, caplog):
+    await rig.set(CO2, 500)
+    await rig.start(rig.zone(sensors={CO2: "co2_ppm"}))
+    for state in ("unavailable", 510):
+        await rig.set(CO2, state)
+        await rig.wait(minutes=5)
+    told = [message for message in caplog.messages if message.startswith("Study:")]
+    assert told == ["Study: co2 is unavailable", "Study: co2 is back"]
+
+
 async def test_quiet_is_not_dead(rig):
     await rig.set(PIR, "off")
     await rig.set(CO2, 430)

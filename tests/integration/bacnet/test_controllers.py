@@ -265,7 +265,7 @@ async def test_a_zone_needs_no_sensors_but_its_controllers(site, vav):
     await site.shows("binary_sensor.lab_motion", "on")
     vav["Temperature"].outOfService = True
     vav["Temperature"].statusFlags = [0, 0, 0, 1]
-    await site.shows("sensor.lab_temperature_c", "unknown")
+    await site.shows("sensor.lab_temperature_c", "unavailable")
     await vav.stop()
     await site.shows("binary_sensor.lab_occupancy", "unknown")
 

@@ -171,7 +171,7 @@ async def test_a_point_that_never_answers_is_at_fault_alone(site, vav, silent):
     silent |= {"Occupancy", "CO2"}
     await eventually(lambda: site.trouble().count("the point does not answer"), 2, within_s=20)
     assert "offline" not in site.trouble()
-    assert site.state("sensor.study_co2_ppm") == "unknown"
+    assert site.state("sensor.study_co2_ppm") == "unavailable"
     assert (site.state(STATUS), site.state("sensor.study_temperature_c")) == ("fault", "20.0")
     await site.hold("standby")
     await eventually(lambda: vav.value("Mode"), 4)
