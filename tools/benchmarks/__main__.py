@@ -20,6 +20,7 @@ BENCHMARKS = {
     "thermal": True,
     "speed": False,
     "faults": False,
+    "install": False,
 }
 
 
