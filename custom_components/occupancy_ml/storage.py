@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from datetime import timedelta
 from pathlib import Path
 from random import uniform
@@ -26,6 +26,8 @@ SOON_S = (2, 20)
 RETRY = timedelta(seconds=30)
 
 _ASIDE, _SPARE = "unreadable", "spare"
+# A store's file names its key within this length.
+_HEADER_BYTES = 200
 _CANNOT_SAVE = "cannot_save"
 
 type StoredState = dict[str, Any]
@@ -190,7 +192,7 @@ async def async_remove_state(hass: HomeAssistant, name: str) -> None:
     """Delete a file that is not in use, with its spare and any copies that were kept aside."""
     for store in (_store(hass, f"{name}.{_SPARE}"), _store(hass, name)):
         await asyncio.gather(store.async_remove(), _aside(store).async_remove())
-        await hass.async_add_executor_job(_remove_corrupt_copies, Path(store.path))
+        await hass.async_add_executor_job(_remove_leftovers, Path(store.path))
         ir.async_delete_issue(hass, DOMAIN, _aside(store).key)
 
 
@@ -251,6 +253,11 @@ def _async_tell_of_unreadable(store: _Store) -> None:
     )
 
 
-def _remove_corrupt_copies(path: Path) -> None:
+def _remove_leftovers(path: Path) -> None:
+    """Delete the copies that Home Assistant kept as corrupt, or was writing when it crashed."""
     for copy in path.parent.glob(f"{path.name}.corrupt.*"):
         copy.unlink()
+    for draft in path.parent.glob("tmp*"):
+        with suppress(OSError), draft.open("rb") as file:  # another store may just have renamed it
+            if f'"{path.name}"'.encode() in file.read(_HEADER_BYTES):
+                draft.unlink()

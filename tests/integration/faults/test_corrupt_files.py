@@ -80,3 +80,11 @@ async def test_deleting_a_zones_data_deletes_what_was_kept_aside(rig, disk, cras
     await rig.call("occupancy_ml.delete_data", device_id=rig.device_id())
     assert [name for name in disk.files() if name.startswith("zone")] == ["zone.study"]
     assert not rig.notices()
+
+
+async def test_deleting_a_zones_data_deletes_what_a_crash_left_half_written(rig, radiator, disk):
+    await rig.restart()
+    for draft, name in (("tmp1", "zone.study"), ("tmp2", "building")):
+        (disk.folder / draft).write_text(disk.files()[name][:4096])
+    await rig.call("occupancy_ml.delete_data", device_id=rig.device_id())
+    assert [path.name for path in disk.folder.glob("tmp*")] == ["tmp2"]
