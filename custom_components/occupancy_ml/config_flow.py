@@ -23,8 +23,9 @@ from .const import (
     TYPE_SLEEPIR,
     TYPE_THERMAL,
 )
+from .flows import InvalidInputError
 from .flows.bacnet import BacnetFlow
-from .flows.building import BuildingOptionsFlow, building_options, building_schema
+from .flows.building import BuildingOptionsFlow, building_form, building_options
 from .flows.classifier import ClassifierFlow
 from .flows.sleepir import SleepirOptionsFlow, SleepirSteps
 from .flows.thermal import ThermalOptionsFlow, ThermalSteps
@@ -48,11 +49,13 @@ class OccupancyConfigFlow(SleepirSteps, ThermalSteps, domain=DOMAIN):
         await self.async_set_unique_id(BUILDING_ID)
         self._abort_if_unique_id_configured()
         if user_input is None:
-            return self.async_show_form(step_id="user", data_schema=building_schema())
+            return building_form(self, "user", {})
+        try:
+            options = building_options(self.hass, user_input)
+        except InvalidInputError as error:
+            return building_form(self, "user", user_input, error)
         return self.async_create_entry(
-            title=self.hass.config.location_name,
-            data={},
-            options=building_options(self.hass, user_input),
+            title=self.hass.config.location_name, data={}, options=options
         )
 
     async def async_step_add(self, user_input: dict[str, Any] | None = None) -> ConfigFlowResult:

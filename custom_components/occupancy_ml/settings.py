@@ -44,7 +44,7 @@ from .const import (
     CONF_USUAL_START,
     CONF_VOLUME_M3,
 )
-from .core.config import Source, WeeklyHours, ZoneConfig, ZoneKind
+from .core.config import DWELLINGS, Source, WeeklyHours, ZoneConfig, ZoneKind
 from .core.control import SETTING_RANGES, ControlSettings
 from .core.payloads import Field
 from .core.quantities import Quantity
@@ -112,7 +112,7 @@ class ZoneSettings:
     ) -> Self:
         """Read a zone's subentry, the building's options, and the sensors of its peripherals."""
         data = subentry.data
-        tuning, control = data[CONF_TUNING], data[CONF_CONTROL]
+        tuning, control = data[CONF_TUNING], _with_defaults(data, building)
         sensors = {(s[CONF_ID], s[CONF_ROLE]): s for s in (*data[CONF_SENSORS], *gained)}
         taken = Counter[str]()
         entities = tuple(_entity_bindings(sensors.values(), building, taken))
@@ -165,6 +165,15 @@ def _distinct(source: Source, taken: Counter[str]) -> Source:
     taken[source.key] += 1
     nth = taken[source.key]
     return source if nth == 1 else replace(source, name=f"{source.name}~{nth}")
+
+
+def _with_defaults(zone: Mapping[str, Any], building: Mapping[str, Any]) -> dict[str, Any]:
+    """Return a zone's control section, with the building's value in each empty field."""
+    defaults = dict(building.get(CONF_CONTROL, {}))
+    if zone[CONF_KIND] in DWELLINGS:  # a caretaker's flat does not close with the school
+        for key in (CONF_OPENING_DAYS, CONF_OPENING_START, CONF_OPENING_END):
+            defaults.pop(key, None)
+    return defaults | {key: value for key, value in zone[CONF_CONTROL].items() if value != []}
 
 
 def _control_settings(control: Mapping[str, Any]) -> ControlSettings:

@@ -1,13 +1,16 @@
 """Setting up, as the UI does it."""
 
 import json
+from datetime import time
 
 import pytest
 from homeassistant.helpers import area_registry as ar, device_registry as dr, entity_registry as er
+from homeassistant.util import dt as dt_util
 from homeassistant.util.unit_system import US_CUSTOMARY_SYSTEM
 from pytest_homeassistant_custom_component.common import MockConfigEntry, async_fire_mqtt_message
 
 from custom_components.occupancy_ml.const import DOMAIN
+from custom_components.occupancy_ml.core.config import WeeklyHours
 from custom_components.occupancy_ml.sources.roles import propose_role
 from tests.integration.rig import CO2, PIR
 
@@ -83,6 +86,8 @@ async def test_the_one_building_leads_straight_to_a_zone_and_its_options_change(
     flows = rig.hass.config_entries.flow
     step = await flows.async_init(DOMAIN, context={"source": "user"})
     answers = {"people": ["person.owner"], "pets": True, "outdoor_temperature": "weather.home"}
+    step = await flows.async_configure(step["flow_id"], {"control": {"opening_end": "16:00:00"}})
+    assert step["errors"] == {"base": "incomplete_hours"}
     step = await flows.async_configure(step["flow_id"], answers)
     assert rig.hass.config_entries.subentries.async_get(step["next_flow"][1])["step_id"] == "area"
     again = await flows.async_init(DOMAIN, context={"source": "user"})
@@ -174,7 +179,7 @@ async def test_every_area_with_sensors_is_added_in_one_step(rig, dialog):
         ("climate", "Manager", None, {"platform": "better_thermostat"}),
     )
     assert (await dialog.open())["type"] == "menu"
-    await dialog.answer({"next_step_id": "all_areas"})
+    assert (await dialog.answer({"next_step_id": "all_areas"}))["step_id"] == "kinds"
     assert (await dialog.answer({"Garage": "skip"}))["description_placeholders"] == {"n": "2"}
 
     zones = {zone.title: zone.data for zone in rig.entry.subentries.values()}
@@ -186,6 +191,48 @@ async def test_every_area_with_sensors_is_added_in_one_step(rig, dialog):
     assert zones["Kitchen"]["control"]["use_presets"]
     assert rig.state("binary_sensor.main_bedroom_in_use") == "unknown"
     assert (await dialog.open())["step_id"] == "area"
+
+
+@pytest.mark.parametrize(
+    ("telling", "answer"),
+    [(("Class 1", "Year 3"), {}), ((), {"kind": "classroom"})],
+    ids=["by its names", "by one answer"],
+)
+async def test_a_schools_rooms_are_not_taken_for_a_homes(rig, dialog, telling, answer):
+    rooms = (*telling, "Room 12", "Library", "Sports hall", "Toilets", "Childcare")
+    for name in (*rooms, "Head's office"):
+        furnish(rig.hass, name, ("binary_sensor", "PIR", "motion", {}))
+    await dialog.open()
+    await dialog.answer({"next_step_id": "all_areas"})
+    await dialog.answer(answer)
+    await dialog.answer({})
+    kinds = {zone.title: zone.data["kind"] for zone in rig.entry.subentries.values()}
+    assert kinds == dict.fromkeys(rooms, "classroom") | {"Head's office": "office"}
+    assert rig.state("sensor.building_household") is None
+
+
+async def test_zones_follow_the_buildings_hours_and_co2_limit_unless_they_have_their_own(rig):
+    own = {"opening_start": "06:00:00", "opening_end": "22:00:00", "opening_days": []}
+    await rig.start(
+        rig.zone(),
+        rig.zone("Gym", control=own | {"co2_limit_ppm": 1400}),
+        rig.zone("Flat", kind="bedroom"),
+    )
+    options = rig.hass.config_entries.options
+    form = await options.async_init(rig.entry.entry_id)
+    shared = {"opening_start": "08:00:00", "opening_days": ["mon", "tue"], "co2_limit_ppm": 1200}
+    form = await options.async_configure(form["flow_id"], {"control": shared})
+    assert form["errors"] == {"base": "incomplete_hours"}
+    await options.async_configure(
+        form["flow_id"], {"control": shared | {"opening_end": "16:00:00"}}
+    )
+    await rig.hass.async_block_till_done()
+    zones = {name: zone.settings.control for name, zone in rig.entry.runtime_data.zones.items()}
+    assert {name: (zone.opening_hours, zone.co2_limit_ppm) for name, zone in zones.items()} == {
+        "study": (WeeklyHours(time(8), time(16), frozenset({0, 1})), 1200),
+        "gym": (WeeklyHours(time(6), time(22), frozenset({0, 1})), 1400),
+        "flat": (None, 1200),
+    }
 
 
 @pytest.mark.parametrize(
@@ -278,6 +325,18 @@ async def test_silence_offers_to_keep_listening_and_names_what_could_not_be_read
     await dialog.answer({"listen_longer": True})
     devices = await dialog.hear({"nose/b": {"co2": 600}})
     assert len(devices["data_schema"].schema["devices"].config["options"]) == 2
+
+
+async def test_a_device_whose_clock_is_slow_is_named_until_it_is_set(rig, mqtt_mock, dialog):
+    await dialog.fill(mqtt={"topic": "nose/#"})
+    now = dt_util.utcnow().timestamp()
+    devices = await dialog.hear({"nose/a": {"co2": 500, "timestamp": now - 3600}})
+    assert devices["description_placeholders"]["trouble"] == (
+        "- nose/a: Its timestamp is 60 minutes old; if it is new, set the device's clock"
+    )
+    await dialog.answer({"listen_longer": True})
+    devices = await dialog.hear({"nose/a": {"co2": 500, "timestamp": now}}, wait_s=75)
+    assert devices["description_placeholders"]["trouble"] == ""
 
 
 async def test_a_reading_that_has_an_entity_gets_no_second_one(rig, mqtt_mock, dialog):

@@ -4,17 +4,30 @@ from collections.abc import Mapping
 from typing import Any
 
 import probatio
-from homeassistant.config_entries import ConfigFlowResult, OptionsFlow
+from homeassistant.config_entries import ConfigFlow, ConfigFlowResult, OptionsFlow
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.selector import BooleanSelector, EntitySelector
 
-from ..const import CONF_CLOSURES, CONF_OUTDOOR_TEMPERATURE, CONF_PEOPLE, CONF_PETS
+from ..const import (
+    CONF_CLOSURES,
+    CONF_CONTROL,
+    CONF_OPENING_DAYS,
+    CONF_OPENING_END,
+    CONF_OPENING_START,
+    CONF_OUTDOOR_TEMPERATURE,
+    CONF_PEOPLE,
+    CONF_PETS,
+)
 from ..references import async_reference, async_resolve
+from . import InvalidInputError
+from .control_form import control_fields
+from .selectors import collapsed, require_span
 
 _SINGLE_ENTITIES = (CONF_OUTDOOR_TEMPERATURE, CONF_CLOSURES)
+_ZONE_DEFAULTS = (CONF_OPENING_DAYS, CONF_OPENING_START, CONF_OPENING_END, "co2_limit_ppm")
 
 
-def building_schema() -> probatio.Schema:
+def _schema(hass: HomeAssistant) -> probatio.Schema:
     """Return the form. Every answer may be skipped."""
     return probatio.Schema(
         {
@@ -31,12 +44,30 @@ def building_schema() -> probatio.Schema:
                 }
             ),
             probatio.Optional(CONF_CLOSURES): EntitySelector({"filter": {"domain": "calendar"}}),
+            probatio.Optional(CONF_CONTROL): collapsed(
+                {key: field for key, field in control_fields(hass).items() if key in _ZONE_DEFAULTS}
+            ),
         }
+    )
+
+
+def building_form(
+    flow: ConfigFlow | OptionsFlow,
+    step_id: str,
+    answers: Mapping[str, Any],
+    error: InvalidInputError | None = None,
+) -> ConfigFlowResult:
+    """Show the form with its answers so far, and with what was wrong with them."""
+    return flow.async_show_form(
+        step_id=step_id,
+        data_schema=flow.add_suggested_values_to_schema(_schema(flow.hass), answers),
+        errors={"base": error.key} if error else None,
     )
 
 
 def building_options(hass: HomeAssistant, answers: Mapping[str, Any]) -> dict[str, Any]:
     """Return the options to store for the form's answers."""
+    require_span(answers.get(CONF_CONTROL, {}), CONF_OPENING_START, CONF_OPENING_END)
     return {
         **answers,
         CONF_PEOPLE: [async_reference(hass, person) for person in answers.get(CONF_PEOPLE, ())],
@@ -51,7 +82,10 @@ class BuildingOptionsFlow(OptionsFlow):
         """Show the form with the present answers."""
         hass, options = self.hass, self.config_entry.options
         if user_input is not None:
-            return self.async_create_entry(data=building_options(hass, user_input))
+            try:
+                return self.async_create_entry(data=building_options(hass, user_input))
+            except InvalidInputError as error:
+                return building_form(self, "init", user_input, error)
         answers = {
             **options,
             CONF_PEOPLE: [async_resolve(hass, person) for person in options.get(CONF_PEOPLE, ())],
@@ -59,7 +93,4 @@ class BuildingOptionsFlow(OptionsFlow):
                 key: async_resolve(hass, options[key]) for key in _SINGLE_ENTITIES if key in options
             },
         }
-        return self.async_show_form(
-            step_id="init",
-            data_schema=self.add_suggested_values_to_schema(building_schema(), answers),
-        )
+        return building_form(self, "init", answers)

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from time import time
 from typing import Any
 
 import probatio
@@ -18,9 +19,10 @@ from homeassistant.helpers.selector import (
 )
 
 from ..const import CONF_OWN_ENTITY, CONF_PATH, CONF_ROLE, CONF_TOPIC, CONF_UNIT
-from ..core.payloads import FieldPath, Heard, PayloadError, parse, survey
+from ..core.payloads import FieldPath, Heard, PayloadError, parse, read, survey
 from ..core.quantities import Quantity
 from ..core.units import units_of
+from ..notices import bullet_list
 from ..sources.mqtt import payload_of
 from . import InvalidInputError
 from .selectors import role_choice
@@ -52,6 +54,7 @@ class MqttSurvey:
         self.heard: dict[str, dict[FieldPath, Heard]] = {}
         self.trouble = ""
         """Why the latest message that was heard could not be read."""
+        self._too_old: dict[str, str] = {}
         self._has_heard = asyncio.Event()
 
     async def async_check(self) -> None:
@@ -79,7 +82,8 @@ class MqttSurvey:
         if message.topic not in self.heard and len(self.heard) >= MOST_TOPICS:
             return
         try:
-            fields = survey(message.topic, parse(payload_of(message)))
+            parsed = parse(payload_of(message))
+            fields = survey(message.topic, parsed)
         except PayloadError as error:
             self.trouble = f"{message.topic}: {error}"
             return
@@ -88,6 +92,17 @@ class MqttSurvey:
             if field.path not in known and len(known) < MOST_FIELDS:
                 known[field.path] = field
                 self._has_heard.set()
+        if not message.retain:  # a retained one may well be old
+            try:
+                read(parsed, [heard.proposal for heard in fields if heard.proposal], time())
+            except PayloadError as error:
+                self._too_old[message.topic] = str(error)
+            else:
+                self._too_old.pop(message.topic, None)
+
+    def slow_clocks(self) -> str:
+        """Return a list of the devices whose readings a zone would ignore as old."""
+        return bullet_list(f"{topic}: {cause}" for topic, cause in sorted(self._too_old.items()))
 
     def device_options(self) -> list[SelectOptionDict]:
         """Return a choice for each topic, with a sample of its fields."""

@@ -1,6 +1,7 @@
 """What an area's entities suggest for a zone."""
 
 import re
+from collections import Counter
 from typing import Any
 
 from homeassistant.const import ATTR_DEVICE_CLASS, CONF_ENTITY_ID, CONF_NAME, Platform
@@ -16,7 +17,7 @@ from ..const import (
     CONF_USE_PRESETS,
     DOMAIN,
 )
-from ..core.config import ZoneKind
+from ..core.config import DWELLINGS, ZoneKind
 from ..core.quantities import Quantity
 from ..sources.roles import propose_role
 from ..sources.states import unit_fits, unit_of
@@ -26,30 +27,43 @@ SENSES_PEOPLE = frozenset({Quantity.MOTION, Quantity.PRESENCE, Quantity.CO2, Qua
 
 THERMOSTAT_MANAGERS = frozenset({"better_thermostat", "versatile_thermostat"})
 
-_KINDS_BY_NAME = (
-    (r"class|lecture|\blab\b|kindergarten|klasse|aula", ZoneKind.CLASSROOM),
-    (r"bed|nursery|guest|kid|child|baby|schlaf|kinder|slaap|chambre|dormitorio", ZoneKind.BEDROOM),
-    (r"meeting|conference|board ?room", ZoneKind.MEETING),
-    (r"office|study|staff|büro|kantoor|bureau", ZoneKind.OFFICE),
-    (r"living|lounge|family|dining|kitchen|wohn|küche|woon|keuken|salon|cuisine", ZoneKind.LIVING),
-    (r"bath|toilet|hall|landing|corridor|entr|garage|utility|laundry|flur|\bbad", ZoneKind.LIVING),
-)
+_KINDS_BY_NAME = {
+    r"class|lecture|\blab\b|kindergarten|klasse|aula|\b(year|grade) \d": ZoneKind.CLASSROOM,
+    r"bed|dorm|schlaf|slaap|chambre": ZoneKind.BEDROOM,
+    r"meeting|conference|board ?room": ZoneKind.MEETING,
+    r"office|study|staff|büro|kantoor|bureau": ZoneKind.OFFICE,
+    r"living|wohn|woon": ZoneKind.LIVING,
+}
+# A school has a nursery, a kitchen and a hall too, and nobody lives in them.
+_KINDS_AT_HOME = {
+    r"nursery|guest|kid|child|baby|kinder(?!garten)": ZoneKind.BEDROOM,
+    **_KINDS_BY_NAME,
+    r"lounge|family|dining|kitchen|küche|keuken|salon|cuisine|bath|toilet|hall|landing|corridor"
+    r"|entr|garage|utility|laundry|flur|\bbad": ZoneKind.LIVING,
+}
 _APPLIANCE = re.compile(r"fridge|freezer|oven|boiler|water|flow|return|pipe|cpu|battery|aquarium")
 
 
-def _kind_in(name: str) -> ZoneKind | None:
-    return next((kind for words, kind in _KINDS_BY_NAME if re.search(words, name.lower())), None)
+def kind_in(name: str, *, at_home: bool = True) -> ZoneKind | None:
+    """Return the kind that a room's name tells, if it tells one."""
+    kinds = _KINDS_AT_HOME if at_home else _KINDS_BY_NAME
+    return next((kind for words, kind in kinds.items() if re.search(words, name.lower())), None)
 
 
 @callback
-def async_propose_kind(hass: HomeAssistant, name: str) -> ZoneKind:
-    """Return the kind that a room's name suggests."""
-    if kind := _kind_in(name):
-        return kind
-    others = {_kind_in(area.name) for area in ar.async_get(hass).async_list_areas()}
-    in_school = ZoneKind.CLASSROOM in others and ZoneKind.BEDROOM not in others
+def async_usual_kind(hass: HomeAssistant) -> ZoneKind:
+    """Return the kind for a room whose name tells none."""
+    kinds = Counter(kind_in(area.name) for area in ar.async_get(hass).async_list_areas())
+    in_school = kinds[ZoneKind.CLASSROOM] > kinds[ZoneKind.BEDROOM]
     # Anywhere else someone may sleep in it, and must not be left cold.
     return ZoneKind.CLASSROOM if in_school else ZoneKind.BEDROOM
+
+
+@callback
+def async_propose_kind(hass: HomeAssistant, name: str, usual: ZoneKind | None = None) -> ZoneKind:
+    """Return the kind that a room's name suggests, in a building of mostly `usual` rooms."""
+    usual = usual or async_usual_kind(hass)
+    return kind_in(name, at_home=usual in DWELLINGS) or usual
 
 
 @callback
@@ -67,8 +81,8 @@ def async_role_of(hass: HomeAssistant, entity_id: str) -> Quantity | None:
 
 
 @callback
-def async_propose_zone(hass: HomeAssistant, area: ar.AreaEntry) -> dict[str, Any]:
-    """Return the zone form's answers for an area."""
+def async_propose_zone(hass: HomeAssistant, area: ar.AreaEntry, usual: ZoneKind) -> dict[str, Any]:
+    """Return the zone form's answers for an area, in a building of mostly `usual` rooms."""
     entities = _async_entities_in(hass, area)
     sensors = [
         {CONF_ENTITY_ID: entry.entity_id, CONF_ROLE: role.value}
@@ -83,7 +97,7 @@ def async_propose_zone(hass: HomeAssistant, area: ar.AreaEntry) -> dict[str, Any
     managers = [entry for entry in thermostats if entry.platform in THERMOSTAT_MANAGERS]
     return {
         CONF_NAME: area.name,
-        CONF_KIND: async_propose_kind(hass, area.name).value,
+        CONF_KIND: async_propose_kind(hass, area.name, usual).value,
         CONF_SENSORS: sensors,
         CONF_THERMOSTATS: [entry.entity_id for entry in managers or thermostats],
         CONF_CONTROL: {CONF_USE_PRESETS: bool(managers)},

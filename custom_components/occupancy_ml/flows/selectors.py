@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+import probatio
 from homeassistant.const import WEEKDAYS
 from homeassistant.core import HomeAssistant
+from homeassistant.data_entry_flow import section
 from homeassistant.helpers.selector import (
     FileSelector,
     NumberSelector,
@@ -43,6 +45,11 @@ def number(low: float, high: float, unit: str | None = None, step: float = 1) ->
     if unit is not None:
         config["unit_of_measurement"] = unit
     return NumberSelector(config)
+
+
+def collapsed(fields: dict[Any, Any]) -> section:
+    """Return a section that starts closed."""
+    return section(probatio.Schema(fields), {"collapsed": True})
 
 
 def require_span(answers: Mapping[str, Any], start: str, end: str) -> None:

@@ -19,7 +19,7 @@ from ..peripherals.zones import async_peripheral_sensors
 from . import Answers, InvalidInputError
 from .mqtt_survey import MqttSurvey
 from .progress import async_outlast_spinner
-from .proposals import async_propose_zone, senses_people
+from .proposals import async_propose_zone, async_usual_kind, kind_in, senses_people
 from .selectors import choice
 from .zone_form import require_sources, to_answers, to_data, topics_of, zone_schema
 from .zone_training import TRAINING_KEYS, TrainingSteps
@@ -32,6 +32,7 @@ class ZoneFlow(TrainingSteps):
     """Pick an area, confirm what was found in it, and perhaps add an MQTT device."""
 
     _survey: MqttSurvey
+    _usual_kind: ZoneKind
 
     def __init__(self) -> None:
         self._stored: Mapping[str, Any] = {}
@@ -42,11 +43,24 @@ class ZoneFlow(TrainingSteps):
 
     async def async_step_user(self, user_input: Answers = None) -> SubentryFlowResult:
         """Offer all areas at once, where there are several to add."""
+        self._usual_kind = async_usual_kind(self.hass)
         if len(self._proposed_areas()) < 2:
             return await self.async_step_area()
         return self.async_show_menu(step_id="user", menu_options=["all_areas", "area"])
 
     async def async_step_all_areas(self, user_input: Answers = None) -> SubentryFlowResult:
+        """Ask once for the kind of all the rooms whose names tell none."""
+        if user_input is not None:
+            self._usual_kind = ZoneKind(user_input[CONF_KIND])
+        elif not all(kind_in(answers[CONF_NAME]) for answers in self._proposed_areas().values()):
+            rooms = choice("kind", (kind for kind in ZoneKind if kind is not ZoneKind.HOME))
+            fields = {probatio.Required(CONF_KIND, default=self._usual_kind.value): rooms}
+            return self.async_show_form(
+                step_id="all_areas", data_schema=probatio.Schema(fields), last_step=False
+            )
+        return await self.async_step_kinds()
+
+    async def async_step_kinds(self, user_input: Answers = None) -> SubentryFlowResult:
         """Add every area that has sensors, asking only for the kind of each."""
         areas = self._proposed_areas()
         if user_input is None:
@@ -55,7 +69,7 @@ class ZoneFlow(TrainingSteps):
                 probatio.Required(answers[CONF_NAME], default=answers[CONF_KIND]): kind
                 for answers in areas.values()
             }
-            return self.async_show_form(step_id="all_areas", data_schema=probatio.Schema(fields))
+            return self.async_show_form(step_id="kinds", data_schema=probatio.Schema(fields))
         added = 0
         for area_id, answers in areas.items():
             if (chosen := user_input.get(answers[CONF_NAME], SKIP)) != SKIP:
@@ -71,7 +85,7 @@ class ZoneFlow(TrainingSteps):
             return self.async_show_form(step_id="area", data_schema=schema, last_step=False)
         if area := ar.async_get(self.hass).async_get_area(user_input.get(CONF_AREA_ID, "")):
             self._stored = {CONF_AREA_ID: area.id}
-            self._answers = async_propose_zone(self.hass, area)
+            self._answers = async_propose_zone(self.hass, area, self._usual_kind)
         return await self.async_step_zone()
 
     async def async_step_reconfigure(self, user_input: Answers = None) -> SubentryFlowResult:
@@ -149,7 +163,7 @@ class ZoneFlow(TrainingSteps):
             }
         )
         only_one = {CONF_DEVICES: [options[0]["value"]]} if len(options) == 1 else {}
-        return self._form("devices", schema, only_one, error)
+        return self._form("devices", schema, only_one, error, trouble=self._survey.slow_clocks())
 
     async def async_step_fields(self, user_input: Answers = None) -> SubentryFlowResult:
         """Confirm which field has which role."""
@@ -183,5 +197,5 @@ class ZoneFlow(TrainingSteps):
             area.id: answers
             for area in sorted(ar.async_get(self.hass).async_list_areas(), key=lambda a: a.name)
             if area.id not in taken
-            and senses_people(answers := async_propose_zone(self.hass, area))
+            and senses_people(answers := async_propose_zone(self.hass, area, self._usual_kind))
         }

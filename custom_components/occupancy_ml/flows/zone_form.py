@@ -14,7 +14,6 @@ from homeassistant.const import (
     UnitOfVolume,
 )
 from homeassistant.core import HomeAssistant
-from homeassistant.data_entry_flow import section
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.selector import (
     EntitySelector,
@@ -51,7 +50,7 @@ from ..sources.states import unit_fits, unit_of
 from . import InvalidInputError
 from .control_form import control_answers, control_data, control_fields
 from .proposals import async_role_of
-from .selectors import DAYS, choice, number, require_span, role_choice
+from .selectors import DAYS, choice, collapsed, number, require_span, role_choice
 
 CONF_FLOOR_AREA = "floor_area"
 CONF_TOPICS = "topics"
@@ -67,10 +66,6 @@ def _size_units(hass: HomeAssistant) -> tuple[UnitOfArea, UnitOfVolume]:
     if hass.config.units.area_unit == UnitOfArea.SQUARE_METERS:
         return UnitOfArea.SQUARE_METERS, UnitOfVolume.CUBIC_METERS
     return UnitOfArea.SQUARE_FEET, UnitOfVolume.CUBIC_FEET
-
-
-def _collapsed(fields: dict[Any, Any]) -> section:
-    return section(probatio.Schema(fields), {"collapsed": True})
 
 
 def zone_schema(hass: HomeAssistant, topics: list[str]) -> probatio.Schema:
@@ -99,9 +94,9 @@ def zone_schema(hass: HomeAssistant, topics: list[str]) -> probatio.Schema:
             probatio.Optional(CONF_THERMOSTATS): EntitySelector(
                 {"filter": {"domain": Platform.CLIMATE}, "multiple": True}
             ),
-            probatio.Optional(CONF_MQTT): _collapsed(mqtt),
-            probatio.Optional(CONF_CONTROL): _collapsed(control_fields(hass)),
-            probatio.Optional(CONF_TUNING): _collapsed(
+            probatio.Optional(CONF_MQTT): collapsed(mqtt),
+            probatio.Optional(CONF_CONTROL): collapsed(control_fields(hass)),
+            probatio.Optional(CONF_TUNING): collapsed(
                 {
                     probatio.Optional(CONF_CAPACITY): number(1, 10_000),
                     probatio.Optional(CONF_VOLUME): number(1, 1e7, volume_unit, 0.1),
