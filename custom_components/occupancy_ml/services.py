@@ -14,8 +14,7 @@ from homeassistant.core import (
     callback,
 )
 from homeassistant.exceptions import Unauthorized
-from homeassistant.helpers import config_validation as cv, entity_registry as er
-from homeassistant.helpers.recorder import get_instance
+from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.service import (
     async_get_device_and_config_entry,
     async_register_admin_service,
@@ -30,11 +29,11 @@ from .core.air.forecast import HORIZONS_MIN
 from .core.control import Mode
 from .core.observations import Correction, Period
 from .core.thermal.classifier import MAX_COUNT
+from .erasure import async_erase_zone_history
 from .errors import refusal
-from .frontend import async_delete_use
-from .frontend.places import async_allows
 from .peripherals.thermal.clip import async_record
 from .peripherals.thermal.device import ThermalSensor
+from .places import async_allows
 
 ATTR_COUNT = "count"
 ATTR_DURATION = "duration"
@@ -221,20 +220,6 @@ async def _async_reset(call: ServiceCall) -> None:
 
 
 async def _async_delete_data(call: ServiceCall) -> None:
-    hass = call.hass
     await _control(call).async_reset()
     await _zone(call).async_delete_data()
-    await async_delete_use(hass, _zone(call).zone_id)
-    entries = er.async_entries_for_device(
-        er.async_get(hass), call.data[ATTR_DEVICE_ID], include_disabled_entities=True
-    )
-    if "recorder" in hass.config.components and entries:
-        entity_ids = [entry.entity_id for entry in entries]
-        get_instance(hass).async_clear_statistics(entity_ids)
-        await hass.services.async_call(
-            "recorder",
-            "purge_entities",
-            {"entity_id": entity_ids, "keep_days": 0},
-            blocking=True,
-            context=call.context,
-        )
+    await async_erase_zone_history(_zone(call), call.context)

@@ -118,7 +118,8 @@ async def test_a_zone_is_shown_corrected_found_and_reported_on(home, broker, pag
     watcher = Watcher(page, tmp_path)
     await page.route(re.compile(f"^(?!{home.url}/)"), watcher.keep_inside)
     entry_id = await add_building(home)
-    await add_room(home, broker, entry_id, "Study", 3, 640, tuning={"capacity": 6})
+    hours = {"opening_start": "00:00:00", "opening_end": "23:59:59"}
+    await add_room(home, broker, entry_id, "Study", 3, 640, tuning={"capacity": 6}, control=hours)
 
     await add_card(page, home)
     # The picker asks the Energy integration, which is not set up here, and throws its refusal.
@@ -171,6 +172,8 @@ async def test_a_zone_is_shown_corrected_found_and_reported_on(home, broker, pag
     # The peak: the means depend on how long each correction above took.
     study = panel.get_by_role("row", name="Study")
     await expect(study.get_by_role("cell", name="5 (83%)", exact=True)).to_be_visible()
+    await expect(panel.get_by_role("columnheader", name="Occupied when open")).to_be_visible()
+    await watcher.audit(panel, "report")
     async with page.expect_download() as download:
         await panel.get_by_role("button", name="Download CSV").click()
     saved = await (await download.value).path()

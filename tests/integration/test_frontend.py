@@ -8,25 +8,41 @@ import pytest
 from homeassistant.auth.const import GROUP_ID_ADMIN, GROUP_ID_READ_ONLY, GROUP_ID_USER
 from homeassistant.auth.models import Group
 from homeassistant.components.frontend import DATA_EXTRA_MODULE_URL, DATA_PANELS
-from homeassistant.components.recorder.statistics import async_list_statistic_ids
+from homeassistant.components.recorder.statistics import (
+    async_add_external_statistics,
+    async_import_statistics,
+    async_list_statistic_ids,
+    get_metadata,
+)
+from homeassistant.config_entries import ConfigSubentry
 from homeassistant.core import Context
 from homeassistant.exceptions import Unauthorized
 from homeassistant.helpers import area_registry as ar, device_registry as dr, floor_registry as fr
+from homeassistant.helpers.recorder import get_instance
 from homeassistant.setup import async_setup_component
+from homeassistant.util import dt as dt_util
 from pytest_homeassistant_custom_component.common import CLIENT_ID, MockUser
 from pytest_homeassistant_custom_component.components.recorder.common import (
     async_wait_recording_done,
 )
 
 from custom_components.occupancy_ml.core.control import Mode
-from custom_components.occupancy_ml.frontend import BUNDLE, async_delete_use
-from custom_components.occupancy_ml.frontend.use import USE, UseLog
+from custom_components.occupancy_ml.frontend import BUNDLE
+from custom_components.occupancy_ml.frontend.report import REPORT_LOCK
+from custom_components.occupancy_ml.use import USE, UseLog
 from tests.integration.devices import Thermostat, install
 from tests.integration.rig import CO2
 
 COUNTER, HALL_COUNTER = "sensor.counter", "sensor.hall_counter"
 TODAY = {"first_day": "2027-01-05", "last_day": "2027-01-05"}
 TUESDAY = 24
+MEAN = {
+    "name": None,
+    "mean_type": 1,
+    "has_sum": False,
+    "unit_class": None,
+    "unit_of_measurement": None,
+}
 
 
 @pytest.fixture
@@ -108,6 +124,11 @@ class Site:
         client = await self._client(await self.token(who))
         return await client.get(path, params=query)
 
+    async def entity_statistics(self):
+        await async_wait_recording_done(self.hass)
+        found = await get_instance(self.hass).async_add_executor_job(get_metadata, self.hass)
+        return {name for name in found if name.endswith("people") and ":" not in name}
+
     async def statistics(self):
         await async_wait_recording_done(self.hass)
         ids = [row["statistic_id"] for row in await async_list_statistic_ids(self.hass)]
@@ -155,7 +176,7 @@ async def test_a_card_is_told_of_its_own_zone_with_the_evidence(site):
     evidence = {one["role"]: one for one in zone["evidence"]}
     assert evidence["people_count"]["weight"] > 0
     assert (evidence["people_count"]["silent"], evidence["co2_ppm"]["silent"]) == (False, True)
-    assert zone["entities"]["reading_co2_ppm"] == CO2
+    assert zone["co2_entities"] == [CO2]
     assert zone["entities"]["undo_correction"] == "button.study_undo_correction"
     assert (zone["mode"], zone["followed"]) == ("occupied", False)
     assert await site.now(device_id="deleted") == {}
@@ -244,6 +265,7 @@ async def test_the_report_adds_up_a_morning(site):
             "mean_people": 2 / 2.5,
             "people_when_occupied": 2,
             "occupied_share": 1 / 2.5,
+            "occupied_share_when_open": None,
             "over_co2_limit_h": 0.5,
             "setback_h": 1.5,
             "no_data_share": 10 / 12.5,
@@ -263,10 +285,104 @@ async def test_the_report_adds_up_a_morning(site):
     assert (before["no_data_share"], before["peak_people"]) == (1, None)
 
 
+async def test_a_whole_home_speaks_for_the_building_and_only_hours_are_summed(site):
+    rig, entries = site.rig, site.hass.config_entries
+    await rig.set("sensor.home_counter", 4)
+    await rig.set(COUNTER, 0)
+    await rig.set(CO2, 1200, unit_of_measurement="ppm")
+    home = rig.zone("Home", {"sensor.home_counter": "people_count", CO2: "co2_ppm"}, kind="home")
+    entries.async_add_subentry(rig.entry, ConfigSubentry(**home))
+    await site.hass.async_block_till_done(wait_background_tasks=True)
+    await rig.wait(minutes=30, step_s=60)
+    report = await site.report()
+    total, (_, home, study) = report["total"], report["zones"]
+    assert (total["occupied_share"], total["mean_people"]) == (1, home["mean_people"])
+    assert report["week"][TUESDAY + 10]["occupied_share"] == 1
+    assert total["over_co2_limit_h"] == study["over_co2_limit_h"] > 0.4
+
+
+async def test_time_occupied_is_also_given_within_opening_hours_but_for_holidays(site):
+    rig = site.rig
+    assert (await site.report())["total"]["occupied_share_when_open"] is None
+    hours = {"opening_start": "10:30:00", "opening_end": "11:30:00"}
+    site.hass.config_entries.async_update_entry(rig.entry, options={"control": hours})
+    await rig.wait(minutes=59, step_s=60)
+    await rig.set(COUNTER, 0)
+    await rig.call("button.press", entity_id="button.study_nobody_here")
+    await rig.wait(minutes=10, step_s=60)
+    await rig.call("occupancy_ml.holiday")
+    await rig.wait(minutes=50, step_s=60)
+    report = await site.report()
+    hall, study = report["zones"]
+    assert study["occupied_share"] == pytest.approx(60 / 120, abs=0.02)
+    assert study["occupied_share_when_open"] == pytest.approx(30 / 40, abs=0.03)
+    assert hall["occupied_share_when_open"] == 0
+    assert report["total"]["occupied_share_when_open"] == pytest.approx(30 / 80, abs=0.02)
+
+
+async def test_the_week_keeps_to_local_time_when_the_clocks_change(site):
+    metadata = MEAN | {"source": "occupancy_ml"}
+    mornings = ("2026-03-24T09:00+01:00", "2026-03-31T09:00+02:00", "2026-10-27T09:00+01:00")
+    for measure, values in (("known", (1, 1, 1)), ("occupied", (1, 0.5, 0)), ("people", (6, 3, 0))):
+        rows = [
+            {"start": dt_util.parse_datetime(start), "mean": value}
+            for start, value in zip(mornings, values, strict=True)
+        ]
+        async_add_external_statistics(
+            site.hass, metadata | {"statistic_id": f"occupancy_ml:study_{measure}"}, rows
+        )
+    await async_wait_recording_done(site.hass)
+    week = (await site.report(first_day="2026-01-01", last_day="2026-12-31"))["week"]
+    assert {hour: cell for hour, cell in enumerate(week) if cell} == {
+        TUESDAY + 9: {"occupied_share": 0.5, "mean_people": 3}
+    }
+
+
+async def test_a_newer_report_ends_the_one_that_its_connection_is_waiting_for(site):
+    socket, _ = await site.ask("report", **TODAY)
+    async with site.hass.data[REPORT_LOCK]:  # as while another user's is being made
+        for _ in range(2):
+            await socket.send_json_auto_id({"type": "occupancy_ml/report", **TODAY})
+        dropped = await socket.receive_json()
+    answered = await socket.receive_json()
+    assert (dropped["id"], dropped["error"]["code"]) == (2, "superseded")
+    assert (answered["id"], len(answered["result"]["zones"])) == (3, 2)
+
+
+async def test_a_setback_is_shown_only_while_the_thermostat_really_holds_it(site):
+    rig = site.rig
+
+    async def card():
+        return (await site.now(device_id=rig.device_id()))["study"]
+
+    await rig.call("switch.turn_on", entity_id="switch.study_thermostat_control")
+    await rig.call("occupancy_ml.hold", device_id=rig.device_id(), mode="unoccupied")
+    began = dt_util.utcnow().timestamp()
+    await rig.wait(minutes=10)
+    assert (await card())["followed"]
+    assert (await card())["setbacks"] == [[pytest.approx(began, abs=60), None]]
+
+    # The hall comes to share the radiator, and keeps it at comfort.
+    hall = rig.entry.subentries["hall"]
+    shared = hall.data | {"thermostats": [rig.reference("climate.radiator")]}
+    site.hass.config_entries.async_update_subentry(rig.entry, hall, data=shared)
+    await rig.set(HALL_COUNTER, 2)
+    await rig.wait(minutes=1)
+    await rig.call("switch.turn_on", entity_id="switch.hall_thermostat_control")
+    await rig.wait(minutes=20)
+    zone = await card()
+    assert (zone["mode"], zone["device_status"]) == ("unoccupied", "following")
+    assert not zone["followed"]
+    assert zone["setbacks"] == [pytest.approx([began, began + 600], abs=180)]
+
+    await rig.wait(minutes=24 * 60, step_s=3600)
+    assert (await card())["setbacks"] == []
+
+
 async def test_the_running_hour_outlasts_a_restart_whose_gap_is_no_data(site):
     rig = site.rig
     await rig.wait(minutes=19, step_s=60)
-    await async_delete_use(site.hass, "hall")  # which saves
+    await site.hass.data[USE].async_forget("hall")  # which saves
     await rig.unload()
     rig.freezer.tick(3600)
     site.hass.data[USE] = restarted = UseLog(site.hass)
@@ -290,6 +406,25 @@ async def test_statistics_go_with_their_zone_its_data_or_the_building(site):
     assert await site.statistics() == {"study"}
     await entries.async_remove(rig.entry.entry_id)
     assert await site.statistics() == set()
+
+
+def keep_an_hour_of(hass, *owners):
+    for owner in owners:
+        metadata = MEAN | {"source": "recorder", "statistic_id": f"sensor.{owner}_people"}
+        assert hass.states.get(metadata["statistic_id"])
+        start = dt_util.utcnow().replace(hour=0, minute=0, second=0)
+        async_import_statistics(hass, metadata, [{"start": start, "mean": 2}])
+
+
+async def test_a_zones_data_includes_each_total_that_holds_no_other_zone(site):
+    rig = site.rig
+    keep_an_hour_of(site.hass, "study", "hall", "upstairs", "building")
+    await rig.call("occupancy_ml.delete_data", device_id=rig.device_id())
+    assert await site.entity_statistics() == {"sensor.hall_people", "sensor.building_people"}
+    site.hass.config_entries.async_remove_subentry(rig.entry, "study")
+    await site.hass.async_block_till_done()
+    await rig.call("occupancy_ml.delete_data", device_id=rig.device_id("hall"))
+    assert await site.entity_statistics() == set()
 
 
 async def test_a_name_stays_text_in_the_csv_and_a_bad_request_is_explained(site):

@@ -8,9 +8,9 @@ from homeassistant.components.http import StaticPathConfig
 from homeassistant.core import HomeAssistant
 
 from ..const import DOMAIN
+from ..use import async_start_use_log
 from .live import subscribe
 from .report_api import ReportView, get_report
-from .use import USE, UseLog
 
 BUNDLE = Path(__file__).with_name("occupancy-ml.min.js")
 PANEL_PATH = "occupancy-ml"
@@ -18,9 +18,7 @@ PANEL_PATH = "occupancy-ml"
 
 async def async_setup_frontend(hass: HomeAssistant, _component: str) -> None:
     """Serve the frontend, once Home Assistant's own is set up."""
-    if "recorder" in hass.config.components:
-        hass.data[USE] = use_log = UseLog(hass)
-        await use_log.async_start()
+    await async_start_use_log(hass)
     websocket_api.async_register_command(hass, subscribe)
     websocket_api.async_register_command(hass, get_report)
     hass.http.register_view(ReportView())
@@ -38,9 +36,3 @@ async def async_setup_frontend(hass: HomeAssistant, _component: str) -> None:
         sidebar_icon="mdi:home-account",
         module_url=url,
     )
-
-
-async def async_delete_use(hass: HomeAssistant, zone_id: str) -> None:
-    """Delete the statistics behind a zone's use report."""
-    if use_log := hass.data.get(USE):
-        await use_log.async_forget(zone_id)

@@ -9,7 +9,15 @@ _RUNNING = (HVACAction.HEATING, HVACAction.COOLING)
 
 
 def is_followed(control: ZoneControl) -> bool:
-    """Return whether a thermostat or a BACnet controller does as the zone decides."""
+    """Return whether equipment does as the zone decides. Another zone may need it at comfort."""
+    decision = control.decision
+    wants_setback = (decision.heating_setback_k and control.can_heat) or (
+        decision.cooling_setback_k and control.can_cool
+    )
+    return _is_driven(control) and (control.is_set_back or not wants_setback)
+
+
+def _is_driven(control: ZoneControl) -> bool:
     return control.controllers_follow or any(
         thermostat.last_step.status is Status.FOLLOWING for thermostat in control.thermostats
     )
@@ -27,4 +35,4 @@ def is_conditioned_empty(control: ZoneControl) -> bool:
     estimate, mode = control.coordinator.zone.estimate, control.decision.mode
     if estimate.in_use is not False or estimate.occupied or mode is Mode.PRECONDITIONING:
         return False
-    return mode is Mode.OCCUPIED if is_followed(control) else running_action(control) is not None
+    return mode is Mode.OCCUPIED if _is_driven(control) else running_action(control) is not None

@@ -15,9 +15,9 @@ from ..building import Building, async_get_building
 from ..const import DOMAIN, LOGGER
 from ..control.zone import ZoneControl
 from ..listeners import Listeners
-from .places import async_place
+from ..places import async_place
+from ..watch import async_watch_zones
 from .views import View, detail, summary
-from .watch import async_watch_zones
 
 # Too short to notice after a tap, and long enough to make one message of a tick's changes.
 GATHER_S = 0.25

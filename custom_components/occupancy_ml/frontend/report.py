@@ -1,28 +1,34 @@
 """The use report: hourly statistics, added up by zone and by hour of the week."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+import asyncio
+from collections.abc import Sequence
+from copy import deepcopy
+from dataclasses import dataclass
 from datetime import date, datetime, time as day_time, timedelta, tzinfo
-from functools import cache
 from typing import Any
 
 from homeassistant.auth.models import User
 from homeassistant.auth.permissions.const import POLICY_READ
 from homeassistant.components.recorder.statistics import statistics_during_period
 from homeassistant.const import Platform
-from homeassistant.core import HomeAssistant
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.recorder import get_instance
 from homeassistant.util import dt as dt_util
+from homeassistant.util.hass_dict import HassKey
 
 from ..building import Building
 from ..const import DOMAIN
 from ..core.config import ZoneConfig, ZoneKind
-from .places import Place, async_place
-from .use import HOUR_S, USE, Hour, Measure
+from ..core.occupancy.stats import HOUR_S
+from ..core.occupancy.usual_hours import WEEK_H
+from ..places import Place, async_place
+from ..use import USE, Measure
+from .weeks import Week, WeekReader
 
-WEEK_H = 7 * 24
+# Reports take turns, a zone at a time, so that they leave the recorder's other workers free.
+REPORT_LOCK: HassKey[asyncio.Lock] = HassKey(f"{DOMAIN}_report")
+
+_HOURS = {"over_co2_limit_h": Measure.OVER_CO2_LIMIT, "setback_h": Measure.SETBACK}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -49,16 +55,11 @@ class Query:
         return start, end
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class _Use:
     place: Place
     config: ZoneConfig
-    running: Hour | None
-    peak_people: float = 0
-    by_week_hour: dict[str, list[float]] = field(default_factory=dict)
-
-    def total(self, measure: Measure) -> float | None:
-        return sum(self.by_week_hour[measure]) if measure in self.by_week_hour else None
+    week: Week
 
 
 async def async_report(building: Building, user: User, query: Query) -> dict[str, Any]:
@@ -67,34 +68,25 @@ async def async_report(building: Building, user: User, query: Query) -> dict[str
     await recorder.async_block_till_done()  # an hour that has just ended may still be queued
     (start, end), now = query.span(), dt_util.utcnow()
     period_h = max((min(end, now) - start).total_seconds() / HOUR_S, 0)
-
-    @cache
-    def week_hour(hour_start: float) -> int:
-        # By its middle, which keeps an hour in its own day where a zone is half an hour off UTC.
-        local = datetime.fromtimestamp(hour_start + HOUR_S / 2, query.time_zone)
-        return local.weekday() * 24 + local.hour
-
-    def read(zone_id: str, use: _Use) -> None:
-        for name, hour_start, value, peak in _rows(hass, zone_id, use.running, start, end):
-            if name not in use.by_week_hour:
-                use.by_week_hour[name] = [0.0] * WEEK_H
-            use.by_week_hour[name][week_hour(hour_start)] += value
-            use.peak_people = max(use.peak_people, peak)
-
+    reader = await hass.async_add_executor_job(WeekReader, hass, start, end, query.time_zone)
     uses = []
     for zone_id, coordinator in list(building.zones.items()):
         if (place := async_place(coordinator, user)) and query.covers(place):
-            hour = hass.data[USE].hours.get(zone_id)
-            running = hour and Hour(hour.start, hour.peak_people, dict(hour.sums))
-            uses.append(use := _Use(place, coordinator.zone.config, running))
-            # A zone at a time, which bounds the memory and lets other queries through.
-            await recorder.async_add_executor_job(read, zone_id, use)
-    # A whole home holds its rooms, whose people must not be counted twice.
-    rooms = [use for use in uses if use.config.kind is not ZoneKind.HOME] or uses
-    total = _figures(rooms, period_h)
-    if len(rooms) > 1 and total["peak_people"] is not None:
+            running = deepcopy(hass.data[USE].hours.get(zone_id))
+            async with hass.data.setdefault(REPORT_LOCK, asyncio.Lock()):
+                week = await recorder.async_add_executor_job(reader.read, zone_id, running)
+            uses.append(_Use(place, coordinator.zone.config, week))
+    # A whole home holds its rooms, so it speaks for them, and the two are never added.
+    homes = [use for use in uses if use.config.kind is ZoneKind.HOME]
+    rooms = [use for use in uses if use.config.kind is not ZoneKind.HOME]
+    whole = [use for use in homes if Measure.KNOWN in use.week.sums] or rooms or homes
+    total = _figures(whole, period_h)
+    for name, measure in _HOURS.items():
+        sums = (_sum(part, measure) for part in (homes, rooms))
+        total[name] = max((hours for hours in sums if hours is not None), default=None)
+    if len(uses) > 1 and total["peak_people"] is not None:
         together = await _async_peak_together(building, user, query, now)
-        total["peak_people"] = max(total["peak_people"], together)
+        total["peak_people"] = max(together, *(use.week.peak_people for use in uses))
     return {
         "total": total,
         "zones": [
@@ -102,23 +94,8 @@ async def async_report(building: Building, user: User, query: Query) -> dict[str
             | _figures([use], period_h)
             for use in sorted(uses, key=lambda use: use.place.name.casefold())
         ],
-        "week": _week(rooms),
+        "week": _week(whole),
     }
-
-
-def _rows(
-    hass: HomeAssistant, zone_id: str, running: Hour | None, start: datetime, end: datetime
-) -> Iterator[tuple[str, float, float, float]]:
-    """Yield the measure, start, value and peak of each hour, the running one included."""
-    measures = {measure.statistic_id(zone_id): measure for measure in Measure}
-    found = statistics_during_period(hass, start, end, set(measures), "hour", None, {"mean", "max"})
-    for statistic_id, rows in found.items():
-        for row in rows:
-            if running is None or row["start"] != running.start:
-                yield measures[statistic_id], row["start"], row["mean"] or 0, row["max"] or 0
-    if running and start.timestamp() <= running.start < end.timestamp():
-        for name, value in running.sums.items():
-            yield name, running.start, value, running.peak_people
 
 
 async def _async_peak_together(
@@ -143,27 +120,33 @@ async def _async_peak_together(
 
 def _figures(uses: Sequence[_Use], period_h: float) -> dict[str, float | None]:
     """Return the figures of some zones together. What was never measured is None, never 0."""
-    hours = Counter[str]()
-    for use in uses:
-        hours.update({name: sum(week) for name, week in use.by_week_hour.items()})
-    known_h = hours.get(Measure.KNOWN)
+
+    def share(part: Measure, whole: Measure, of: Sequence[_Use] = uses) -> float | None:
+        return _ratio(_sum(of, part), _sum(of, whole))
+
+    known_h = _sum(uses, Measure.KNOWN)
     capacities = [use.config.capacity or 0 for use in uses]
-    people = [_ratio(use.total(Measure.PEOPLE), use.total(Measure.KNOWN)) or 0 for use in uses]
+    people = [share(Measure.PEOPLE, Measure.KNOWN, [use]) or 0 for use in uses]
     return {
         "capacity": sum(capacities) if capacities and all(capacities) else None,
-        "peak_people": max(use.peak_people for use in uses) if known_h else None,
+        "peak_people": max(use.week.peak_people for use in uses) if known_h else None,
         "mean_people": sum(people) if known_h else None,
-        "people_when_occupied": _ratio(hours.get(Measure.PEOPLE), hours.get(Measure.OCCUPIED)),
-        "occupied_share": _ratio(hours.get(Measure.OCCUPIED), known_h),
-        "over_co2_limit_h": hours.get(Measure.OVER_CO2_LIMIT),
-        "setback_h": hours.get(Measure.SETBACK),
+        "people_when_occupied": share(Measure.PEOPLE, Measure.OCCUPIED),
+        "occupied_share": share(Measure.OCCUPIED, Measure.KNOWN),
+        "occupied_share_when_open": share(Measure.OCCUPIED_WHEN_OPEN, Measure.KNOWN_WHEN_OPEN),
+        **{name: _sum(uses, measure) for name, measure in _HOURS.items()},
         "no_data_share": max(1 - (_ratio(known_h, period_h * len(uses)) or 0), 0),
     }
 
 
+def _sum(uses: Sequence[_Use], measure: Measure) -> float | None:
+    weeks = [use.week.sums[measure] for use in uses if measure in use.week.sums]
+    return sum(map(sum, weeks)) if weeks else None
+
+
 def _week(uses: Sequence[_Use]) -> list[dict[str, float] | None]:
     """Return each hour of the week from Monday 00:00, or None for one with no data."""
-    weeks = [use.by_week_hour for use in uses if Measure.KNOWN in use.by_week_hour]
+    weeks = [use.week.sums for use in uses if Measure.KNOWN in use.week.sums]
 
     def cell(hour: int) -> dict[str, float] | None:
         known = [week for week in weeks if week[Measure.KNOWN][hour]]

@@ -1,5 +1,6 @@
 """The use report for the browser, and as CSV for an administrator."""
 
+import asyncio
 from collections.abc import Iterator, Mapping
 from datetime import date
 from http import HTTPStatus
@@ -16,16 +17,17 @@ from homeassistant.exceptions import ServiceValidationError
 from homeassistant.helpers import config_validation as cv
 from homeassistant.util import dt as dt_util
 
-from ..bacnet.sheets.table import write_table
 from ..building import async_get_building
 from ..const import DOMAIN
 from ..errors import refusal
+from ..spreadsheet import write_table
+from ..use import USE
 from .report import Query, async_report
-from .use import USE
 
-# A leap year. Each further day is another 120 rows to read for each zone.
+# A leap year. Each further day is over 100 more rows to read for each zone.
 MOST_DAYS = 366
 
+_RUNNING = f"{DOMAIN}/report"
 _DAY = probatio.All(cv.date, probatio.Range(min=date(2000, 1, 1), max=date(2999, 12, 31)))
 _FIELDS: dict[Any, Any] = {
     probatio.Required("first_day"): _DAY,
@@ -66,9 +68,17 @@ async def _async_answer(hass: HomeAssistant, user: User, asked: Mapping[str, Any
 async def get_report(
     hass: HomeAssistant, connection: websocket_api.ActiveConnection, msg: dict[str, Any]
 ) -> None:
-    """Return the report."""
+    """Return the report. A connection has one at a time, so a newer request ends the last."""
+    if end_earlier := connection.subscriptions.get(_RUNNING):
+        end_earlier()
+    answer = hass.async_create_background_task(_async_answer(hass, connection.user, msg), _RUNNING)
+    connection.subscriptions[_RUNNING] = answer.cancel  # also called when the connection closes
+    await asyncio.wait([answer])
+    if answer.cancelled():
+        connection.send_error(msg["id"], "superseded", "A newer report was asked for")
+        return
     try:
-        connection.send_result(msg["id"], await _async_answer(hass, connection.user, msg))
+        connection.send_result(msg["id"], answer.result())
     except ServiceValidationError as error:  # a mistyped date does not belong in the log
         connection.send_error(
             msg["id"],

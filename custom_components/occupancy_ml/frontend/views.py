@@ -14,9 +14,10 @@ from ..core.air.forecast import HORIZONS_MIN
 from ..core.air.quality import Grade
 from ..core.control import Status
 from ..core.quantities import Quantity
+from ..places import Place, async_allows
 from ..references import async_resolve
+from ..use import USE
 from .conditioning import is_conditioned_empty, is_followed, running_action
-from .places import Place, async_allows
 
 type View = dict[str, Any]
 
@@ -45,6 +46,7 @@ def detail(control: ZoneControl, place: Place, user: User) -> View:
     zone, forecaster = coordinator.zone, coordinator.forecaster
     explanation, labels = zone.explain(), coordinator.source_labels()
     dead, stuck = coordinator.dead_sources(), zone.stuck_sources
+    use_log = coordinator.hass.data.get(USE)
     curve = forecaster.curves.get(Quantity.CO2)
     return summary(control, place) | {
         "people_low": zone.estimate.count_low,
@@ -65,6 +67,7 @@ def detail(control: ZoneControl, place: Place, user: User) -> View:
         "cooling_c": decision.cooling_c if control.can_cool else None,
         "action": running_action(control),
         "device_status": control.device_step.status,
+        "setbacks": use_log.setbacks(coordinator.zone_id) if use_log else [],
         "learned": round(explanation.learned, 2),
         "most_helpful": explanation.most_helpful,
         "evidence": [
@@ -77,7 +80,7 @@ def detail(control: ZoneControl, place: Place, user: User) -> View:
             }
             for evidence in explanation.evidence
         ],
-        "entities": _entities(coordinator, place),
+        **_entities(coordinator, place),
         "can_correct": async_allows(coordinator, user, POLICY_CONTROL),
     }
 
@@ -104,15 +107,17 @@ def _attention(control: ZoneControl) -> list[str]:
     return [name for name, applies in found.items() if applies]
 
 
-def _entities(coordinator: ZoneCoordinator, place: Place) -> dict[str, str]:
-    """Return the zone's enabled entities by translation key, and its first CO2 sensor."""
+def _entities(coordinator: ZoneCoordinator, place: Place) -> View:
+    """Return the zone's enabled entities by translation key, and all that read its CO2."""
     hass = coordinator.hass
-    entities = {
-        entry.translation_key: entry.entity_id
-        for entry in reversed(er.async_entries_for_device(er.async_get(hass), place.device_id))
-        if entry.translation_key
+    own = er.async_entries_for_device(er.async_get(hass), place.device_id)
+    co2 = [entry.entity_id for entry in own if entry.translation_key == f"reading_{Quantity.CO2}"]
+    co2 += [
+        async_resolve(hass, binding.entity)
+        for binding in coordinator.settings.entities
+        if binding.source.quantity is Quantity.CO2
+    ]
+    return {
+        "entities": {e.translation_key: e.entity_id for e in reversed(own) if e.translation_key},
+        "co2_entities": co2,
     }
-    for binding in reversed(coordinator.settings.entities):
-        if binding.source.quantity is Quantity.CO2:
-            entities[f"reading_{Quantity.CO2}"] = async_resolve(hass, binding.entity)
-    return entities

@@ -86,10 +86,13 @@ export function time(hass: Hass, ms: number): string {
   return moment(hass, ms, { hour: "numeric", minute: "2-digit" }).replace(" ", "\u00a0");
 }
 
-/** Returns a time, with its weekday unless it is today. */
+/** Returns a time, with its weekday unless it is today, and its date if a weekday could mislead. */
 export function dayAndTime(hass: Hass, ms: number): string {
-  const today = isoDay(hass, ms) === isoDay(hass, Date.now());
-  return today ? time(hass, ms) : `${moment(hass, ms, { weekday: "short" })} ${time(hass, ms)}`;
+  const days =
+    Math.abs(Date.parse(isoDay(hass, ms)) - Date.parse(isoDay(hass, Date.now()))) / DAY_MS;
+  if (!days) return time(hass, ms);
+  const date = days >= WEEKDAYS.length && ({ day: "numeric", month: "short" } as const);
+  return `${moment(hass, ms, { weekday: "short", ...date })} ${time(hass, ms)}`;
 }
 
 export function hourName(hass: Hass, hour: number): string {

@@ -88,10 +88,13 @@ export interface ZoneDetail extends ZoneSummary {
   cooling_c: number | null;
   action: "heating" | "cooling" | null;
   device_status: string;
+  /** When equipment really held a setback, in seconds. One that goes on has no end. */
+  setbacks: [start: number, end: number | null][];
   learned: number;
   most_helpful: string | null;
   evidence: Evidence[];
   entities: Partial<Record<string, string>>;
+  co2_entities: string[];
   can_correct: boolean;
 }
 
@@ -101,6 +104,7 @@ export interface Figures {
   mean_people: number | null;
   people_when_occupied: number | null;
   occupied_share: number | null;
+  occupied_share_when_open: number | null;
   over_co2_limit_h: number | null;
   setback_h: number | null;
   no_data_share: number;

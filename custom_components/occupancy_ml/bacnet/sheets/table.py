@@ -1,14 +1,15 @@
-"""CSV as spreadsheets save it and open it."""
+"""CSV as spreadsheets save it."""
 
 import csv
 import io
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
 from ...core.errors import OccupancyError
+from ...spreadsheet import unescaped
 
 # A thousand rooms with twenty points each take half of this.
 MOST_BYTES = 1024 * 1024
@@ -16,7 +17,6 @@ MOST_ROWS = 1000
 MOST_COLUMNS = 200
 MOST_LINES_ABOVE_HEADER = 100
 _DELIMITERS = ",;\t|"
-_FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,16 +30,6 @@ class Table:
 def column_name(heading: str) -> str:
     """Return a heading as it is matched: "CO₂ (ppm)" is "co2_ppm"."""
     return "_".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", heading).casefold()))
-
-
-def write_table(rows: Iterable[Sequence[object]], delimiter: str = ",") -> str:
-    """Return rows as CSV in which no text can be taken for a formula."""
-    text = io.StringIO()
-    csv.writer(text, delimiter=delimiter).writerows(
-        [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
-        for row in rows
-    )
-    return text.getvalue()
 
 
 def read_table(content: bytes, key: str, others: Collection[str]) -> Table:
@@ -76,7 +66,7 @@ def _rows(
     line = start + 1
     try:
         for raw in reader:
-            cells = [_unescaped(cell.strip()) for cell in raw]
+            cells = [unescaped(cell.strip()) for cell in raw]
             # Files that were joined end to end repeat their header.
             if any(cells) and (len(cells) != len(columns) or [*map(column_name, cells)] != columns):
                 rows.append((line, cells))
@@ -88,7 +78,3 @@ def _rows(
             f"Line {line}: a quote is not closed where its cell ends, or the cell is too long"
         ) from None
     return rows
-
-
-def _unescaped(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell

@@ -11,11 +11,12 @@ from homeassistant.core import valid_entity_id
 from ...core.config import ZoneKind
 from ...core.errors import OccupancyError
 from ...core.quantities import Quantity
+from ...spreadsheet import write_table
 from ..drafts import ZoneDraft
 from ..modes import ModeNumbers
 from ..references import PointReference
 from ..settings import DEFAULT_PRIORITY, PRIORITIES, Binding, Output
-from .table import column_name, read_table, write_table
+from .table import column_name, read_table
 
 ZONE, KIND, PRIORITY, MODE_NUMBERS = "zone", "kind", "priority", "mode_numbers"
 # The limits of the zone form.

@@ -22,6 +22,7 @@ export class Corrections extends HassElement {
   @property({ attribute: false }) picked?: Period;
   @state() private typed?: number;
   @state() private status = "";
+  private unsent = false;
   private settling?: number;
   private fading?: number;
 
@@ -50,6 +51,7 @@ export class Corrections extends HassElement {
             aria-label=${say("count")}
             .value=${String(count ?? "")}
             @input=${this.typeCount}
+            @blur=${this.leaveCount}
           />
           ${iconButton(mdiPlus, say("more"), () => this.setCount((count ?? 0) + 1))}
         </div>
@@ -102,13 +104,24 @@ export class Corrections extends HassElement {
   private typeCount(event: Event): void {
     const field = event.target as HTMLInputElement;
     clearTimeout(this.settling);
+    this.unsent = false;
     if (field.value && field.validity.valid) this.setCount(field.valueAsNumber);
+  }
+
+  /** A field that is left without a count goes back to the zone's. */
+  private leaveCount(event: Event): void {
+    const field = event.target as HTMLInputElement;
+    if (field.value && field.validity.valid) return;
+    this.dropCount();
+    field.value = String(this.zone.people ?? "");
   }
 
   private setCount(wanted: number): void {
     const count = (this.typed = Math.min(Math.max(wanted, 0), MOST_PEOPLE));
     clearTimeout(this.settling);
+    this.unsent = true;
     this.settling = window.setTimeout(() => {
+      this.unsent = false;
       void this.correct({ count }, "corrected").then(() => {
         // By then the zone's own count has come.
         if (this.typed === count) this.settling = window.setTimeout(this.dropCount, SETTLE_MS);
@@ -119,9 +132,11 @@ export class Corrections extends HassElement {
   private readonly dropCount = (): void => {
     clearTimeout(this.settling);
     this.typed = undefined;
+    this.unsent = false;
   };
 
-  private readonly undo = () => this.press("undo_correction", "undone");
+  private readonly undo = () =>
+    this.unsent ? this.dropCount() : this.press("undo_correction", "undone");
 
   private readonly openPast = async (): Promise<void> => {
     const end = Math.ceil(Date.now() / STEP_MS) * STEP_MS;

@@ -18,16 +18,23 @@ const CO2_STEPS = 288;
 const SHORTEST_KEYED_MS = 60_000;
 const SHORTEST_DRAG_PX = 6;
 const SETBACK_MODES = ["standby", "unoccupied", "night"];
-const RECORDED = ["occupancy", "mode", "thermostat_control", "bacnet_control", "reading_co2_ppm"];
+const RECORDED = ["occupancy", "mode"];
 
 function occupancyKind([state]: (string | undefined)[]): Word | undefined {
   if (state === "off") return undefined;
   return state === "on" ? "occupied" : "unknown";
 }
 
-function setbackKind([mode, ...switches]: (string | undefined)[]): Word | undefined {
-  if (!SETBACK_MODES.includes(mode ?? "")) return undefined;
-  return switches.includes("on") ? "setback" : "setback_advised";
+function setbackKind([mode, equipment]: (string | undefined)[]): Word | undefined {
+  if (equipment === "held") return "setback";
+  return SETBACK_MODES.includes(mode ?? "") ? "setback_advised" : undefined;
+}
+
+/** Returns the highest of some series at each step, as the zone itself reads its CO2. */
+function highest(series: number[][]): number[] {
+  return (series[0] ?? []).map((_, step) =>
+    Math.max(...series.map((one) => one[step] ?? NaN).filter(isFinite)),
+  );
 }
 
 /** The last day of a zone. Dragging across it fires `period-picked`. */
@@ -38,7 +45,7 @@ export class Timeline extends HassElement {
   @property({ attribute: false }) pickable = false;
 
   private readonly history = new History(this, () =>
-    RECORDED.flatMap((key) => this.zone.entities[key] ?? []),
+    RECORDED.flatMap((key) => this.zone.entities[key] ?? []).concat(this.zone.co2_entities),
   );
   private shown: Period = { start: 0, end: 0 };
   private dragStartPx?: number;
@@ -75,10 +82,15 @@ export class Timeline extends HassElement {
     const { hass, zone, shown, pastWidth } = this;
     const recorded = [{ at: 0, state: "unknown" }, ...this.series("occupancy")];
     const occupancy = spans([recorded], shown, occupancyKind);
-    const control = ["mode", "thermostat_control", "bacnet_control"].map((key) => this.series(key));
-    const setback = spans(control, shown, setbackKind);
-    const hasCo2 = zone.co2_ppm !== null || zone.entities.reading_co2_ppm;
-    const co2 = sample(this.series("reading_co2_ppm"), shown, CO2_STEPS);
+    const held = zone.setbacks.flatMap(([start, end]) => [
+      { at: start * 1000, state: "held" },
+      { at: (end ?? Infinity) * 1000, state: "released" },
+    ]);
+    const setback = spans([this.series("mode"), held], shown, setbackKind);
+    const hasCo2 = zone.co2_ppm !== null || zone.co2_entities.length > 0;
+    const co2 = highest(
+      zone.co2_entities.map((id) => sample(this.history.of(id), shown, CO2_STEPS)),
+    );
     const horizon = zone.co2_forecast.at(-1)?.minutes;
     const keyed = [...occupancy, ...setback]
       .filter(({ start, end }) => end - start >= SHORTEST_KEYED_MS)

@@ -18,6 +18,7 @@ const COLUMNS: Column[] = [
   { key: "mean_people", format: number },
   { key: "people_when_occupied", format: number },
   { key: "occupied_share", format: percent },
+  { key: "occupied_share_when_open", format: percent },
   { key: "over_co2_limit_h", format: hours },
   { key: "setback_h", format: hours },
   { key: "no_data_share", format: percent },
@@ -51,12 +52,16 @@ export class ReportSheet extends HassElement {
 
   protected override render(): TemplateResult {
     const { hass, report } = this;
+    // A home has no opening hours, and needs no column of dashes.
+    const applies = ({ key }: Column) =>
+      key !== "occupied_share_when_open" || report.zones.some((zone) => zone[key] !== null);
+    const columns = COLUMNS.filter(applies);
     return html`<div class="title">
         <h2>${this.heading}</h2>
         <slot></slot>
       </div>
       ${report.week.some(Boolean) ? nothing : html`<p class="notice">${say("no_report")}</p>`}
-      <dl>${HEADLINES.map((column) => this.headline(column))}</dl>
+      <dl>${HEADLINES.filter(applies).map((column) => this.headline(column))}</dl>
       <section class="surface whole">
         <h2>${say("week")}</h2>
         ${heatMap(hass, report.week, this.narrow)}
@@ -67,11 +72,11 @@ export class ReportSheet extends HassElement {
           <thead>
             <tr>
               <th scope="col">${say("zone")}</th>
-              ${COLUMNS.map(({ key }) => html`<th scope="col">${say(key)}</th>`)}
+              ${columns.map(({ key }) => html`<th scope="col">${say(key)}</th>`)}
             </tr>
           </thead>
           <tbody>
-            ${report.zones.map((zone) => this.row(zone))}
+            ${report.zones.map((zone) => this.row(zone, columns))}
           </tbody>
         </table>
       </section>`;
@@ -90,10 +95,10 @@ export class ReportSheet extends HassElement {
     </div>`;
   }
 
-  private row(zone: Report["zones"][number]): TemplateResult {
+  private row(zone: Report["zones"][number], columns: Column[]): TemplateResult {
     return html`<tr>
       <th scope="row">${zone.name} <span class="minor">${zone.floor}</span></th>
-      ${COLUMNS.map(({ key, format }) => {
+      ${columns.map(({ key, format }) => {
         const [value, share] = [zone[key], againstCapacity(zone, key)];
         return html`<td>
           ${value === null ? "–" : format(this.hass, value)}
@@ -125,7 +130,7 @@ export class ReportSheet extends HassElement {
       }
       dl {
         display: grid;
-        grid-template-columns: repeat(auto-fit, minmax(140px, 1fr));
+        grid-template-columns: repeat(auto-fit, minmax(130px, 1fr));
         gap: 8px;
       }
       .surface {

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from homeassistant.auth.models import User
 from homeassistant.auth.permissions.const import POLICY_READ
 from homeassistant.const import Platform
-from homeassistant.core import callback
+from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import (
     area_registry as ar,
     device_registry as dr,
@@ -13,8 +13,8 @@ from homeassistant.helpers import (
     floor_registry as fr,
 )
 
-from ..const import DOMAIN
-from ..coordinator import ZoneCoordinator
+from .const import DOMAIN
+from .coordinator import ZoneCoordinator
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,9 +35,15 @@ def async_place(coordinator: ZoneCoordinator, user: User) -> Place | None:
     )
     if device is None or not async_allows(coordinator, user, POLICY_READ):
         return None
+    name = device.name_by_user or coordinator.settings.name
+    return Place(device.id, name, async_floor_of(hass, device))
+
+
+@callback
+def async_floor_of(hass: HomeAssistant, device: dr.DeviceEntry) -> fr.FloorEntry | None:
+    """Return the floor of a device's area."""
     area = ar.async_get(hass).async_get_area(device.area_id or "")
-    floor = fr.async_get(hass).async_get_floor(area.floor_id or "") if area else None
-    return Place(device.id, device.name_by_user or coordinator.settings.name, floor)
+    return fr.async_get(hass).async_get_floor(area.floor_id or "") if area else None
 
 
 @callback

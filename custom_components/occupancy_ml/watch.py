@@ -8,10 +8,10 @@ from homeassistant.config_entries import SIGNAL_CONFIG_ENTRY_CHANGED, ConfigEntr
 from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
 from homeassistant.helpers.dispatcher import async_dispatcher_connect
 
-from ..building import Building, async_get_building
-from ..const import DOMAIN
-from ..control.zone import ZoneControl
-from ..listeners import Listeners
+from .building import Building, async_get_building
+from .const import DOMAIN
+from .control.zone import ZoneControl
+from .listeners import Listeners
 
 
 @callback
