@@ -4,12 +4,15 @@ import os
 
 import pytest
 from hypothesis import settings
+from tqdm import tqdm
 
 # The test plugin has a package of the same name; ours must be imported first.
 import custom_components  # noqa: F401
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
+# The test plugin fails any test that leaves a thread, as the first progress bar would.
+tqdm.monitor_interval = 0
 
 
 @pytest.hookimpl(wrapper=True)

@@ -76,7 +76,9 @@ def _for_zone(
 
 def _try(job: Job, name: str, arguments: Namespace) -> tuple[str, bool, Sequence[str]]:
     try:
-        return name, True, job(arguments, False)
+        # Or scikit-learn would send each tree of each forest back to the cluster.
+        with parallel_config(backend="sequential"):
+            return name, True, job(arguments, False)
     except Exception as error:  # noqa: BLE001 - whatever stops one zone must not stop the rest
         return name, False, [in_words(error)]
 

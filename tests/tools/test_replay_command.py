@@ -67,7 +67,7 @@ def test_with_no_usable_input_the_zone_is_unknown():
     cells = {0: "unavailable", 1: "0", 2: "600", 600: ""}
     rows = replay("time,co2_ppm\n" + "".join(f"{at(m)},{cell}\n" for m, cell in cells.items()))
     assert [row["in_use"] == "" for row in rows] == [True, True, False, True]
-    assert set(rows[-1].values()) == {at(600), "", "No sensor is reporting"}
+    assert set(rows[-1].values()) == {at(600), "", "No sensor is reporting", "none"}
 
 
 def test_time_that_repeats_or_steps_back_keeps_its_rows():
@@ -134,7 +134,7 @@ def test_a_missing_argument_is_one_line(capsys):
     with pytest.raises(SystemExit, match="2"):
         main(["replay", "recording.csv"])
     [error] = capsys.readouterr().err.splitlines()
-    assert "--zone, --out" in error
+    assert "required: --out" in error
 
 
 def test_an_interrupted_run_leaves_nothing_behind(monkeypatch):

@@ -1,6 +1,6 @@
 import pytest
 
-from occupancy_ml.observations import Correction
+from occupancy_ml.observations import Correction, Period
 from occupancy_ml_tools.recording import FileError, read_labels
 
 
@@ -19,6 +19,9 @@ def test_labels_may_give_presence_a_count_or_both_in_any_order(write, zone):
         ("time,people\n", "has no 'occupied' or 'count' column"),
         ("time,occupied\n1800000000,2\n", "line 2, column 'occupied': '2' is not 1 or 0"),
         ("time,count\n1800000000,-1\n", "not a number of people"),
+        ("start,count\n", "has no .time. column \\(or .start. and .end.\\)"),
+        ("start,end,count\n1800000000,,1\n", "line 2: needs a time, or both a start and an end"),
+        ("start,end,count\n1800000009,1800000000,1\n", "does not end after it starts"),
         ("time,count\n1800000000,1.5\n", "not a number of people"),
         ("time,occupied,count\n1800000000,0,2\n", "line 2: occupied is 0 but count is 2"),
     ],
@@ -26,3 +29,16 @@ def test_labels_may_give_presence_a_count_or_both_in_any_order(write, zone):
 def test_a_label_that_makes_no_sense_is_refused(write, zone, text, message):
     with pytest.raises(FileError, match=message):
         read_labels(write(text), zone())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "start,end,count\n2026-03-16T09:00Z,2026-03-16T10:30Z,24\n",
+        "Timetable\nDate;Start;End;Count\n16/03/2026;9:00 AM UTC;10:30 UTC;24\n",
+    ],
+)
+def test_a_period_is_known_once_it_is_over(write, zone, text):
+    (lesson,) = read_labels(write(text), zone())
+    assert (lesson.period, lesson.count) == (Period(1_773_651_600, 1_773_657_000), 24)
+    assert 0 < lesson.time - lesson.period.end < 1

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from math import nan
+from math import isnan, nan
 from typing import Any, ClassVar
 
 import numpy as np
@@ -18,7 +18,8 @@ from .learners import Learner, count_learners, presence_learners
 # With fewer, the best of many candidates is only the luckiest.
 LEAST_EXAMPLES = 30
 # The log odds that may be taken off a model's, until it sees no more people on idle days.
-LEANS = [step / 5 for step in range(11)]
+# Labels show few such days, so one that they clear is still given some.
+LEANS = [step / 5 for step in range(1, 11)]
 # The count matters wherever the zone may read occupied, which includes some empty time.
 NEARLY_OCCUPIED = -0.5
 
@@ -133,8 +134,9 @@ class Presence(Target):
 
     def lean(self, figures: Array, share: float) -> float:
         """Return the least that keeps the model from heating more idle days than the estimator."""
-        most = self._ghost(self.own)
-        fits = (x for x in LEANS if not self._ghost(self.joint(figures - x, share)) > most)
+        if isnan(most := self._ghost(self.own)):
+            return 0.0
+        fits = (x for x in LEANS if self._ghost(self.joint(figures - x, share)) <= most)
         return next(fits, LEANS[-1])
 
     def joint(self, figures: Array, share: float) -> Array:

@@ -7,7 +7,7 @@ from ..inputs import Channel
 from ..occupancy.advice import limited
 from ..occupancy.estimator import Estimator
 from ..occupancy.stats import clamp
-from .traces import Trace, keeps
+from .traces import Trace
 
 # By then a door or a movement is no longer news.
 LONG_AGO_MIN = 1440.0
@@ -45,15 +45,15 @@ class Features:
 
     def follow(self, now: float, week_hour: float) -> None:
         """Take the zone's latest step."""
-        estimator, kept = self._estimator, keeps(max(now - self._at, 0))
+        estimator = self._estimator
         self._at, self._week_hour = now, week_hour
         for key, trace in self._sources.items():
-            trace.follow(now, self._channels[key].value, kept)
+            trace.follow(now, self._channels[key].value)
         margin, self._log_count = estimator.unaided()
         self.margin = limited(margin)
         beliefs = (self.margin, limited(estimator.panel.log_odds), estimator.count.log_people)
         for trace, belief in zip(self._beliefs.values(), beliefs, strict=True):
-            trace.follow(now, belief, kept)
+            trace.follow(now, belief)
 
     def read(self) -> dict[str, float]:
         """Return every feature that has a value."""
