@@ -1,30 +1,27 @@
 """Runs one zone: sources in, entities told, learning kept."""
 
-import asyncio
 from collections.abc import Mapping
 from contextlib import ExitStack
 from time import time
 
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant, callback
-from homeassistant.exceptions import HomeAssistantError
-from homeassistant.util.hass_dict import HassKey
-from sqlalchemy.exc import SQLAlchemyError
 
 from .air_forecast import GuardedForecaster
 from .clock import ClockWatch
-from .const import CONF_MODELS, DOMAIN, LOGGER
-from .core.activity import Activity, ActivityMonitor, can_watch
+from .const import CONF_MODELS, LOGGER
+from .core.activity import Activity
 from .core.estimate import UNKNOWN
 from .core.household import HouseholdState
 from .core.observations import Correction, Observation, Period
 from .core.zone import Zone
 from .errors import refusal
+from .head_start import HeadStart
 from .journal.zone import Journal
+from .learning import Learning
 from .listeners import Listeners
 from .settings import ZoneSettings
 from .sources.feeds import Feeds
-from .sources.history import async_learn_from_history
 from .storage import StateFile, StoredState
 from .zone_models import ZoneModels
 
@@ -32,17 +29,10 @@ from .zone_models import ZoneModels
 REASON_HOLD_S = 120
 EXPLAIN_EVERY_S = 300
 
-# One zone at a time, so that sixty new zones leave the recorder and a small CPU usable.
-HEAD_START_LOCK: HassKey[asyncio.Lock] = HassKey(f"{DOMAIN}_head_start")
-
 
 def zone_file_name(zone_id: str) -> str:
     """Return the name of a zone's state file."""
     return f"zone.{zone_id}"
-
-
-def _activity_monitor(zone: Zone) -> ActivityMonitor | None:
-    return ActivityMonitor(zone) if can_watch(zone.config) else None
 
 
 class ZoneCoordinator:
@@ -52,8 +42,7 @@ class ZoneCoordinator:
         self, hass: HomeAssistant, entry: ConfigEntry, zone_id: str, settings: ZoneSettings
     ) -> None:
         self.hass, self.entry, self.zone_id, self.settings = hass, entry, zone_id, settings
-        self.zone = Zone(settings.config)
-        self.forecaster = GuardedForecaster(settings)
+        self._learning = Learning(settings)
         self.activity: Activity | None = None
         self.fan_share = 0.0
         """How hard we are ventilating the zone, from 0 to 1."""
@@ -68,24 +57,35 @@ class ZoneCoordinator:
         """Told of MQTT readings, for the entities that show them."""
         self.forecast_listeners = Listeners()
         self.count_listeners = Listeners()
-        self.models = ZoneModels()
         self.journal = Journal(hass, zone_id, self._held_readings)
         self._clock = ClockWatch()
         self._tasks = ExitStack()
         self._file = StateFile(hass, zone_file_name(zone_id), self._snapshot)
-        self._monitor = _activity_monitor(self.zone)
+        self._head_start = HeadStart(hass, entry, self._async_use_head_start)
         self._feeds = self._make_feeds()
         self._estimate = UNKNOWN
         self._reason_at = self._explanation_at = 0.0
         self._failing = False
-        self._needs_head_start = True
-        self._head_start: asyncio.Task[None] | None = None
-        self._corrections_to_repeat: list[Correction] = []
+
+    @property
+    def zone(self) -> Zone:
+        """The core zone. A change of settings replaces it."""
+        return self._learning.zone
+
+    @property
+    def forecaster(self) -> GuardedForecaster:
+        """The zone's air forecast."""
+        return self._learning.forecaster
+
+    @property
+    def models(self) -> ZoneModels:
+        """The uploaded models that are loaded."""
+        return self._learning.models
 
     async def async_start(self) -> None:
         """Take up what was learned, and start listening."""
         # First, since a forecast forgets what it learned of a model that it is restored without.
-        self._use_models(await ZoneModels.async_load(self.hass, self.settings))
+        self._learning.use_models(await ZoneModels.async_load(self.hass, self.settings))
         await self._file.async_restore(self._restore)
         self.journal.async_start()
         self._async_connect()
@@ -108,8 +108,8 @@ class ZoneCoordinator:
     def async_reconfigure(self, settings: ZoneSettings) -> None:
         """Change the settings, keeping the estimate and all learning that still applies."""
         self._async_disconnect()
-        state, self.settings = self._snapshot(), settings
-        self._take_up(state)
+        self.settings = settings
+        self._learning.take_up(self._learning.to_state(), settings)
         self._async_connect()
 
     @callback
@@ -117,7 +117,7 @@ class ZoneCoordinator:
         """Read the models that the settings name, and use them once they are read."""
 
         async def load() -> None:
-            self._use_models(await ZoneModels.async_load(self.hass, self.settings))
+            self._learning.use_models(await ZoneModels.async_load(self.hass, self.settings))
             self._async_show()
             self.forecast_listeners.async_notify()
 
@@ -153,8 +153,7 @@ class ZoneCoordinator:
         """Take the user's word, and save it."""
         self._now()
         self.zone.correct(correction)
-        if self._needs_head_start:
-            self._corrections_to_repeat.append(correction)
+        self._head_start.note_correction(correction)
         self._async_show()
         await self.journal.async_add_label(correction)
         await self._file.async_commit()
@@ -163,16 +162,15 @@ class ZoneCoordinator:
         """Take back the latest correction."""
         if not self.zone.undo_correction():
             raise refusal("nothing_to_undo", zone=self.settings.name)
-        del self._corrections_to_repeat[-1:]
+        self._head_start.undo_correction()
         self._async_show()
         await self.journal.async_remove_label()
         await self._file.async_commit()
 
     async def async_reset(self) -> None:
         """Forget all that was learned. The recorder's history is not learned again."""
-        self._async_cancel_head_start()
-        self._replace_zone(Zone(self.settings.config))
-        self.forecaster = GuardedForecaster(self.settings, self.models.forecast)
+        self._head_start.async_give_up()
+        self._learning.forget(self._now())
         self._async_show()
         await self._file.async_commit()
 
@@ -230,28 +228,20 @@ class ZoneCoordinator:
         self._feeds.async_start(self.entry, lambda: self.async_reconfigure(self.settings))
         self.explanation = self.zone.explain()
         self._file.async_save_later()
-        if self._needs_head_start:
-            self._head_start = self.entry.async_create_background_task(
-                self.hass, self._async_take_head_start(), "learn from history", eager_start=False
-            )
+        self._head_start.async_start(self.settings)
 
     @callback
     def _async_disconnect(self) -> None:
         self._feeds.async_stop()
         self._tasks.close()
-        self._async_cancel_head_start()
-
-    @callback
-    def _async_cancel_head_start(self) -> None:
-        if self._head_start is not None:
-            self._head_start.cancel()
+        self._head_start.async_stop()
 
     @callback
     def _async_report(self, readings: Mapping[str, float | None]) -> None:
         self.journal.async_record(now := self._now(), readings)
-        for key, value in readings.items():
-            self.zone.observe(Observation(now, key, value))
         zone = self.zone
+        for key, value in readings.items():
+            zone.observe(Observation(now, key, value))
         air, model_status = zone.air, zone.model_status
         if self._advance(now) or zone.air is not air or zone.model_status is not model_status:
             self.listeners.async_notify()
@@ -259,9 +249,9 @@ class ZoneCoordinator:
 
     def _advance(self, now: float) -> bool:
         """Run the zone to `now`, and return whether its estimate changed."""
-        before, estimate = self._estimate, self.zone.advance(now)
+        before, estimate, monitor = self._estimate, self.zone.advance(now), self._learning.monitor
         self._estimate = estimate
-        self.activity = self._monitor.update(now) if self._monitor else None
+        self.activity = monitor.update(now) if monitor else None
         if estimate.count != before.count:
             self.count_listeners.async_notify()
         if estimate.in_use and before.in_use is False:
@@ -284,58 +274,15 @@ class ZoneCoordinator:
         self.explanation = self.zone.explain()
         self.listeners.async_notify()
 
-    async def _async_take_head_start(self) -> None:
-        try:
-            async with self.hass.data.setdefault(HEAD_START_LOCK, asyncio.Lock()):
-                learned = await async_learn_from_history(self.hass, self.settings)
-        except (HomeAssistantError, SQLAlchemyError) as error:
-            LOGGER.warning("%s starts without its history: %s", self.settings.name, error)
-            learned = None
-        if learned is None:
-            self._needs_head_start = False
-            return
-        for correction in self._corrections_to_repeat:
-            learned.correct(correction)
-        self._replace_zone(learned)
+    async def _async_use_head_start(self, learned: Zone) -> None:
+        self._learning.replace_zone(learned, self._now())
         self._async_show()
         await self._file.async_save()
 
-    def _use_models(self, models: ZoneModels) -> None:
-        if models.forecast is not self.models.forecast:
-            state = self.forecaster.save()
-            self.forecaster = GuardedForecaster(self.settings, models.forecast)
-            self.forecaster.take_up(state)
-        self.zone.use_model(models.occupancy)
-        self.models = models
-
-    def _replace_zone(self, zone: Zone) -> None:
-        """Swap in another zone's learning. Whoever is here stays."""
-        zone.take_over(self.zone, self._now())
-        if (monitor := _activity_monitor(zone)) and self._monitor:
-            monitor.take_over(self._monitor)
-        self.zone, self._monitor = zone, monitor
-        self._needs_head_start, self._corrections_to_repeat = False, []
-
     def _snapshot(self) -> StoredState:
-        return {
-            "zone": self.zone.to_state(),
-            "forecast": self.forecaster.save(),
-            "activity": self._monitor and self._monitor.to_state(),
-            "needs_head_start": self._needs_head_start,
-        }
-
-    def _take_up(self, state: StoredState) -> None:
-        """Build everything afresh from a state. If that fails, nothing has changed."""
-        config, models = self.settings.config, self.models
-        zone, forecaster = Zone(config), GuardedForecaster(self.settings, models.forecast)
-        zone.restore(state["zone"])
-        zone.use_model(models.occupancy)
-        forecaster.take_up(state.get("forecast"))
-        if (monitor := _activity_monitor(zone)) and state["activity"]:
-            monitor.restore(state["activity"])
-        self._needs_head_start = state["needs_head_start"]
-        self.zone, self.forecaster, self._monitor = zone, forecaster, monitor
+        return self._learning.to_state() | {"needs_head_start": self._head_start.is_needed}
 
     def _restore(self, state: StoredState) -> None:
-        self._take_up(state)
+        self._learning.take_up(state, self.settings)
+        self._head_start.is_needed = state["needs_head_start"]
         self.zone.resume(time())
