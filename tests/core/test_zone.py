@@ -215,7 +215,7 @@ def test_state_saved_by_the_first_release_opens_whole():
     state = json.loads(Path(__file__).with_name("test_zone_state.json").read_text())
     zone = Rig("office", *state["inputs"]).zone
     zone.restore(state)
-    assert holds_all_of(zone.to_state(), state)
+    assert holds_all_of(json.loads(json.dumps(zone.to_state())), state)
     assert zone.advance(state["clock"]["now"] + 60).occupied
 
 

@@ -31,6 +31,8 @@ KEPT_PER_WEEK = 0.8
 # A longer silence is a restart, during which nothing was watched.
 LONGEST_STEP_S = 900.0
 
+_SPREAD_FROM = [(weight, np.roll(np.arange(SLOTS), n)) for n, weight in SPREAD.items()]
+
 Floats = NDArray[np.float64]
 
 
@@ -114,10 +116,11 @@ def _assumed_per_h(config: ZoneConfig) -> Floats:
 
 
 def _spread(values: Floats) -> Floats:
-    return sum((weight * np.roll(values, n) for n, weight in SPREAD.items()), np.zeros(SLOTS))
+    return sum((weight * values[slots] for weight, slots in _SPREAD_FROM), np.zeros(SLOTS))
 
 
 def _pooled(values: Floats) -> Floats:
     """Return for each slot the sum at that time of day over the workdays, or the weekend."""
-    kinds = np.split(values.reshape(7, SLOTS_PER_DAY), [WORKDAYS])
-    return np.concatenate([np.tile(days.sum(axis=0), len(days)) for days in kinds])
+    days = values.reshape(7, SLOTS_PER_DAY)
+    workdays, weekend = days[:WORKDAYS].sum(axis=0), days[WORKDAYS:].sum(axis=0)
+    return np.concatenate([workdays] * WORKDAYS + [weekend] * (7 - WORKDAYS))

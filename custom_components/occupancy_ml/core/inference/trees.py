@@ -52,13 +52,14 @@ class Trees(Layer):
         columns, thresholds, missing_right, children = self._nodes
         cells, row_starts = x.ravel(), np.arange(0, x.size, x.shape[1])[:, None]
         any_missing = np.isnan(cells).any()
-        nodes = np.tile(self.roots, (len(x), 1))
+        nodes = self.roots[None].repeat(len(x), axis=0)
         for _ in range(self._depth):
-            values = cells.take(row_starts + columns.take(nodes))
+            places = columns.take(nodes)
+            values = cells.take(places + row_starts if len(x) > 1 else places)
             right = values > thresholds.take(nodes)
             if any_missing:
                 right |= np.isnan(values) & missing_right.take(nodes)
-            nodes = children.take(2 * nodes + right)
+            nodes = children.take(nodes + nodes + right)
         return np.asarray(self.leaves[nodes - len(self.columns)].sum(axis=1, dtype=float))
 
     @cached_property
@@ -74,8 +75,8 @@ class Trees(Layer):
         padding = (0, len(self.leaves))
         own_numbers = len(self.columns) + np.arange(len(self.leaves))
         return (
-            np.pad(self.columns, padding),
+            np.pad(self.columns, padding).astype(np.intp),
             np.pad(self.thresholds, padding),
             np.pad(self.missing_right, padding).astype(bool),
-            np.concatenate([self.children.ravel(), own_numbers.repeat(2)]),
+            np.concatenate([self.children.ravel(), own_numbers.repeat(2)], dtype=np.intp),
         )

@@ -64,6 +64,7 @@ class Arrivals(Saved):
         self.began: list[int] | None = None
         """The day and minute at which a stay began that is not yet an arrival."""
         self._expected: list[Day] | None = None
+        self._week: tuple[date, list[float]] = (date.min, [])
 
     def step(self, now: float, elapsed_s: float, local: datetime, *, here: bool | None) -> None:
         """Take in whether anyone is here. None is a time from which nothing is to be learned."""
@@ -89,9 +90,11 @@ class Arrivals(Saved):
     def next_after(self, wall_time: float) -> float | None:
         """Return the first expected arrival after a time, looking a week ahead."""
         if self._expected is None:
-            self._expected = self._expect()
+            self._expected, self._week = self._expect(), (date.min, [])
         today = datetime.fromtimestamp(wall_time, self._time_zone).date()
-        return next((at for at in self._week_from(today, self._expected) if at > wall_time), None)
+        if today != self._week[0]:
+            self._week = (today, list(self._week_from(today, self._expected)))
+        return next((at for at in self._week[1] if at > wall_time), None)
 
     def _week_from(self, today: date, expected: Sequence[Day]) -> Iterable[float]:
         for ahead in range(8):

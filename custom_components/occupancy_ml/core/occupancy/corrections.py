@@ -1,12 +1,13 @@
 """What users have told a zone, and what it has learned from that."""
 
+from collections.abc import Mapping
 from math import exp, log
 from statistics import fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..config import ZoneConfig
 from ..observations import Period
-from .saved import Saved
+from .saved import Saved, untracked
 from .stats import clamp, sigmoid
 
 KEPT = 50
@@ -50,7 +51,7 @@ class Corrections(Saved):
         self._spread = FACTOR_SPREADS[config.air_volume_m3 is not None]
         self.lessons: list[list[float]] = []
         """Rows of: time, is about the present, occupied, count or -1, then `history` pairs."""
-        self.history: list[list[float]] = []
+        self.history: list[tuple[float, ...]] = []
         """Per slot: the log odds above the threshold and the log count, or nothing."""
         self.slot = 0
         self.bias = self.log_factor = 0.0
@@ -66,8 +67,8 @@ class Corrections(Saved):
     def record(self, now: float, said: tuple[float, float]) -> None:
         """Keep what the sensors say, once in each slot."""
         if (slot := int(now // SLOT_S)) != self.slot:
-            self.history += [[] for _ in range(min(slot - self.slot - 1, SLOTS))]
-            self.history.append([round(figure, 2) for figure in said])
+            self.history += [()] * min(slot - self.slot - 1, SLOTS)
+            self.history.append(tuple(round(figure, 2) for figure in said))
             del self.history[:-SLOTS]
             self.slot = slot
 
@@ -87,6 +88,11 @@ class Corrections(Saved):
         self.lessons.pop()
         self._fit()
         return True
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        """Take up a saved state."""
+        super().restore(state)
+        self.history = untracked(self.history)
 
     def _samples(self, period: Period) -> list[float]:
         first_slot = self.slot - len(self.history) + 1

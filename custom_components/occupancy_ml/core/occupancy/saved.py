@@ -1,6 +1,6 @@
 """Learned state, as plain JSON."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar
 
 # A time before all others, since JSON has no infinity.
@@ -31,6 +31,11 @@ class Saved:
                     current[key].restore(saved[key])
             else:
                 setattr(self, name, _plain(saved))
+
+
+def untracked(rows: Iterable[Iterable[float]]) -> list[tuple[float, ...]]:
+    """Return rows as tuples of numbers, which need no copying and no garbage collection."""
+    return list(map(tuple, rows))
 
 
 def _plain(value: Any) -> Any:

@@ -1,8 +1,11 @@
 """The hours of the week in which a zone is usually lively."""
 
+from collections.abc import Mapping, Sequence
+from typing import Any
+
 from ..config import WeeklyHours, ZoneConfig
 from .habits import HABITS
-from .saved import Saved
+from .saved import Saved, untracked
 from .stats import inside, sigmoid
 
 WEEK_H = 168
@@ -60,9 +63,7 @@ class UsualHours(Saved):
         self._day_guesses = [total / max(day_sums) for total in day_sums]
         self._hour_guesses = [0.02 + 0.4 * max(expected[hour::24]) for hour in range(24)]
         # Pairs of a total and its weight.
-        self.hours = [[0.0, 0.0] for _ in range(24)]
-        self.days = [[0.0, 0.0] for _ in range(7)]
-        self.cells = [[0.0, 0.0] for _ in range(WEEK_H)]
+        self.hours, self.days, self.cells = (untracked([(0.0, 0.0)] * n) for n in (24, 7, WEEK_H))
         self.usual: list[float] = []
         self.hour_means: list[float] = []
         self.day_means: list[float] = []
@@ -81,15 +82,19 @@ class UsualHours(Saved):
         """Take in how lively the zone is at the time last asked for."""
         cell = int(week_hour)
         day, hour = divmod(cell, 24)
-        for pair, expected, memory_h in (
-            (self.hours[hour], self.day_means[day], HOUR_MEMORY_H),
-            (self.days[day], self.hour_means[hour], DAY_MEMORY_H),
-            (self.cells[cell], 1.0, CELL_MEMORY_H),
+        for pairs, index, expected, memory_h in (
+            (self.hours, hour, self.day_means[day], HOUR_MEMORY_H),
+            (self.days, day, self.hour_means[hour], DAY_MEMORY_H),
+            (self.cells, cell, 1.0, CELL_MEMORY_H),
         ):
-            keep = 1 - hours / memory_h
-            pair[0] = pair[0] * keep + lively * hours
-            pair[1] = pair[1] * keep + expected * hours
+            keep, (total, weight) = 1 - hours / memory_h, pairs[index]
+            pairs[index] = (total * keep + lively * hours, weight * keep + expected * hours)
         self.learned_h += hours
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        """Take up a saved state."""
+        super().restore(state)
+        self.hours, self.days, self.cells = map(untracked, (self.hours, self.days, self.cells))
 
     def _draw(self) -> None:
         self.hour_means = _means(self.hours, self._hour_guesses, HOUR_GUESS_H)
@@ -104,7 +109,9 @@ class UsualHours(Saved):
         ]
 
 
-def _means(pairs: list[list[float]], guesses: list[float], guess_weight: float) -> list[float]:
+def _means(
+    pairs: Sequence[Sequence[float]], guesses: list[float], guess_weight: float
+) -> list[float]:
     return [
         (total + guess * guess_weight) / (weight + guess_weight)
         for (total, weight), guess in zip(pairs, guesses, strict=True)

@@ -80,7 +80,7 @@ class Median:
         return {
             "terms": [[name, count] for name, count in self._counts.items()],
             "weights": pack(self.weights, FINE),
-            "curvature_root": pack(root[np.tril_indices_from(root)], ROUGH),
+            "curvature_root": pack(root[np.tri(len(root), dtype=bool)], ROUGH),
         }
 
     def restore(self, state: Mapping[str, Any]) -> None:
@@ -88,7 +88,7 @@ class Median:
         counts = dict(state["terms"])
         weights = unpack(state["weights"], FINE, (sum(counts.values()), len(HORIZONS_MIN)))
         root = np.zeros((len(weights), len(weights)))
-        root[np.tril_indices_from(root)] = unpack(state["curvature_root"], ROUGH, (-1,))
+        root[np.tri(len(root), dtype=bool)] = unpack(state["curvature_root"], ROUGH, (-1,))
         here, there = _places(self._counts), _places(counts)
         shared = [term for term in here if term in there]
         ours, saved = [here[term] for term in shared], [there[term] for term in shared]

@@ -1,12 +1,13 @@
 """The forecast of one quantity: made each minute, and learned from an hour later."""
 
+from array import array
 from collections.abc import Mapping, Sequence
+from itertools import accumulate, pairwise
 from math import exp
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from ...inference import Array
 from ...quantities import Quantity
 from ..quality import OUTDOOR_CO2_PPM
 from . import features
@@ -29,20 +30,6 @@ _OUTDOOR_LEVEL = SCALES[Quantity.CO2].level(OUTDOOR_CO2_PPM)
 _UNTRAINED = [0.0] * len(HORIZONS_MIN)
 
 
-class _Made(NamedTuple):
-    """A forecast that waits for its outcome."""
-
-    minute: int
-    level: float
-    minutes: int
-    importance: float
-    size: float
-    terms: Array
-    range_terms: Array
-    modelled: Array
-    said: Array
-
-
 class Track:
     """Forecasts one quantity."""
 
@@ -58,7 +45,9 @@ class Track:
         if self._is_co2:
             trend = TRAINED_TERMS.stop + features.STEADY_TREND
             self.median.weights[trend] = np.negative(CO2_TREND_GOES_ON)
-        self._waiting: list[_Made] = []
+        # The forecasts that wait for their outcomes, a row each. As objects they would take three
+        # times the room, and give the garbage collector hundreds more to walk in each zone.
+        self._waiting = array("d")
 
     def forecast(
         self,
@@ -72,7 +61,7 @@ class Track:
         trace, scale = self.trace, self._scale
         level, lags = trace.level, trace.lags
         if not trace.elapsed_min:
-            self._waiting.clear()
+            del self._waiting[:]
         if around.holiday:
             self._routine.pause()
         else:
@@ -84,23 +73,18 @@ class Track:
         parts = parts + features.common_terms(trace, usual, around)
         if self._is_co2:
             parts += features.co2_terms(trace, usual, around, week_min, others)
-        terms = np.array(parts)
-        modelled = terms @ self.median.weights
-        said = modelled * self._skill.trust
-        changes = said.tolist()
-        size, parts = features.range_terms(trace, usual, changes[1])
-        range_terms = np.array(parts)
-        widths = self._spread.widths(range_terms).tolist()
+        modelled = np.array(parts) @ self.median.weights
+        changes = (modelled * self._skill.trust).tolist()
+        size, range_terms = features.range_terms(trace, usual, changes[1])
+        widths = self._spread.widths(np.array(range_terms)).tolist()
 
         minutes = max(trace.elapsed_min, 1)
-        self._waiting.append(
-            _Made(
-                *(minute, level, minutes, minutes * self._importance(), size),
-                *(terms, range_terms, modelled, said),
-            )
-        )
-        if minute - self._waiting[0].minute >= HORIZONS_MIN[-1] + BATCH_MIN:
-            self._learn(minute)
+        figures = [minute, level, minutes, minutes * self._importance(), size]
+        groups = (figures, parts, range_terms, modelled.tolist(), changes)
+        for group in groups:
+            self._waiting.fromlist(group)
+        if minute - self._waiting[0] >= HORIZONS_MIN[-1] + BATCH_MIN:
+            self._learn(minute, [len(group) for group in groups])
         rise = scale.reading(level + lags[1]) - scale.reading(level + lags[2])
         rise_per_min = rise / (MEANS_MIN[2] - MEANS_MIN[1])
         return Curve(trace.reading, rise_per_min, self._bands(changes, size, widths))
@@ -129,15 +113,17 @@ class Track:
             importance *= exp(max(-1.2, min(-self.trace.lags[-1] * self._scale.unit, 1.4)))
         return importance
 
-    def _learn(self, now: int) -> None:
-        times, levels, *columns = zip(*self._waiting, strict=True)
-        due = sum(time <= now - HORIZONS_MIN[-1] for time in times)
-        del self._waiting[:due]
-        minutes, importance, size, terms, range_terms, modelled, said = (
-            np.array(column[:due]) for column in columns
+    def _learn(self, now: int, widths: Sequence[int]) -> None:
+        rows = np.array(self._waiting).reshape(-1, sum(widths))
+        times, levels = rows[:, 0], rows[:, 1]
+        due = np.count_nonzero(times <= now - HORIZONS_MIN[-1])
+        del self._waiting[: rows[:due].size]
+        figures, terms, range_terms, modelled, said = (
+            rows[:due, start:end].copy() for start, end in pairwise(accumulate(widths, initial=0))
         )
+        minutes, importance, size = figures[:, 2:].T.copy()
         later = np.interp(np.add.outer(times[:due], HORIZONS_MIN), times, levels)
-        outcomes = Outcomes(minutes, importance, later - np.array(levels[:due])[:, None])
+        outcomes = Outcomes(minutes, importance, later - levels[:due, None])
         self.median.learn(terms, outcomes, self.trace.unrest[-1] + LEAST_UNREST)
         self._skill.learn(modelled, outcomes)
         self._spread.learn(range_terms, (outcomes.changes - said) / size[:, None], minutes)
