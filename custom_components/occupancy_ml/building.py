@@ -14,7 +14,7 @@ from homeassistant.helpers.event import async_track_time_interval
 from homeassistant.util import dt as dt_util
 
 from .const import CONF_PEOPLE, CONF_PETS, DOMAIN, LOGGER, SUBENTRY_ZONE
-from .control.building import CONTROL_FILE, BuildingControl
+from .control.building import CONTROL_FILE, BuildingControl, control_file_name
 from .coordinator import ZoneCoordinator, zone_file_name
 from .core.config import DWELLINGS
 from .core.household import Household, HouseholdState
@@ -90,6 +90,7 @@ class Building:
             except Exception:  # such as a file from a later release
                 await self._async_stop_zones()
                 raise
+            await asyncio.sleep(0)
             self._async_show_layout()
         entry.async_on_unload(
             async_track_time_interval(hass, self._async_tick, TICK, cancel_on_shutdown=True)
@@ -117,7 +118,7 @@ class Building:
             self._sync_waiting = False
             if self._running:
                 await self._async_match_zones()
-                self.control.async_sync(self.zones)
+                await self.control.async_sync(self.zones)
                 await asyncio.sleep(0)  # with 200 zones, each half takes some 30 ms
                 self._async_show_layout()
 
@@ -158,7 +159,7 @@ class Building:
         while self._saved_zone_ids:
             # A zone may have been deleted while we were not running.
             if (zone_id := self._saved_zone_ids.pop()) not in wanted:
-                await async_remove_state(self.hass, zone_file_name(zone_id))
+                await _async_remove_zone_files(self.hass, zone_id)
         for zone_id, settings in wanted.items():
             if (coordinator := self.zones.get(zone_id)) is None:
                 coordinator = ZoneCoordinator(self.hass, self.entry, zone_id, settings)
@@ -266,6 +267,12 @@ async def async_remove_building(hass: HomeAssistant, entry: BuildingEntry) -> No
     """Delete all that a building has saved, and take its zones from the peripherals."""
     async_forget_other_zones(hass, ())
     saved = await async_read_state(hass, BUILDING_FILE)
-    zone_ids = {*entry.subentries, *saved.get("zones", ())}
-    for name in (BUILDING_FILE, CONTROL_FILE, *map(zone_file_name, zone_ids)):
+    for zone_id in {*entry.subentries, *saved.get("zones", ())}:
+        await _async_remove_zone_files(hass, zone_id)
+    for name in (BUILDING_FILE, CONTROL_FILE):
+        await async_remove_state(hass, name)
+
+
+async def _async_remove_zone_files(hass: HomeAssistant, zone_id: str) -> None:
+    for name in (zone_file_name(zone_id), control_file_name(zone_id)):
         await async_remove_state(hass, name)

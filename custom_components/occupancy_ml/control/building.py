@@ -30,6 +30,11 @@ _DEVICE_NOTICES = (Notice.NOT_RESPONDING, Notice.OWN_SCHEDULE)
 _TWO_WRITERS = "two_writers"
 
 
+def control_file_name(zone_id: str) -> str:
+    """Return the name of a zone's control file. In one file, each action would write them all."""
+    return f"{CONTROL_FILE}.{zone_id}"
+
+
 class BuildingControl:
     """Keeps a `ZoneControl` for each zone, and passes their decisions on to the devices."""
 
@@ -41,6 +46,7 @@ class BuildingControl:
         self.listeners = Listeners()
         self._devices = hass.data[DEVICES]
         self._file = StateFile(hass, CONTROL_FILE, self._snapshot)
+        self._zone_files: dict[ZoneControl, StateFile] = {}
         self._notices = {
             key: ListNotice(hass, key)
             for key in (*_ZONE_NOTICES, *_DEVICE_NOTICES, *Lapse, _TWO_WRITERS)
@@ -48,28 +54,28 @@ class BuildingControl:
 
     async def async_start(self, coordinators: Mapping[str, ZoneCoordinator]) -> None:
         """Take up the saved state, and start deciding."""
-        self._add_zones(coordinators)
         await self._file.async_restore(self._restore)
-        consents = [c for z in self.zones.values() for c in (z.thermostat_consent, z.fan_consent)]
-        for consent in consents:
-            consent.require_records(self._devices.drivers)
-        if any(consent.lapse for consent in consents):
-            await self._file.async_save()  # before a new record of the devices hides the loss
-        self.async_sync(coordinators)
+        await self.async_sync(coordinators)
 
     async def async_stop(self) -> None:
         """Give every device its setting back, and save."""
-        await self._file.async_save()
-        self.zones = {}
+        for file in (self._file, *self._zone_files.values()):
+            await file.async_save()
+        self.zones, self._zone_files = {}, {}
         self._devices.async_assign(None)
         self._devices.async_step_all()
         self._async_update_notices()
         await self._devices.async_settle()
 
-    @callback
-    def async_sync(self, coordinators: Mapping[str, ZoneCoordinator]) -> None:
+    async def async_sync(self, coordinators: Mapping[str, ZoneCoordinator]) -> None:
         """Follow a change of the zones or their settings."""
-        self._add_zones(coordinators)
+        before = self.zones
+        self.zones = {
+            i: before.get(i) or await self._async_load(c) for i, c in coordinators.items()
+        }
+        for zone_id in self.zones.keys() - before.keys():
+            coordinators[zone_id].listeners.async_add(self.zones[zone_id].async_decide)
+        # All in one turn, or a device could be told what only some of its zones have decided.
         self._devices.async_assign(self.zones.values())
         self._async_update_holiday(time())
         for control in self.zones.values():
@@ -79,13 +85,16 @@ class BuildingControl:
         self._async_share_heat_pump()
         self._devices.async_step_all()
         self._async_update_notices()
+        for zone_id in before.keys() - self.zones.keys():
+            await self._zone_files.pop(before[zone_id]).async_remove()
 
     @callback
     def async_tick(self, now: float) -> None:
         """Follow the clock. Each zone decides when its own estimate ticks."""
         self._async_update_holiday(now)
         self._async_update_notices()
-        self._file.async_save_later(SAVE_DELAY_S)
+        for file in (self._file, *self._zone_files.values()):
+            file.async_save_later(SAVE_DELAY_S)
 
     @callback
     def async_pass_on(self, control: ZoneControl) -> None:
@@ -96,7 +105,49 @@ class BuildingControl:
             self._async_set_decision(control, control.own_decision)
 
     async def async_apply(self, controls: Collection[ZoneControl]) -> None:
-        """Act on something that the user has changed, and save it."""
+        """Act on something that the user has changed in these zones, and save it."""
+        await self._async_act(controls)
+        for control in list(controls):
+            if file := self._zone_files.get(control):  # unless it was removed meanwhile
+                await file.async_commit()
+
+    @callback
+    def async_save_soon(self, control: ZoneControl) -> None:
+        """Save a change that a crash must not undo, though nobody waits for it."""
+        if file := self._zone_files.get(control):
+            self._entry.async_create_task(self._hass, file.async_save(), eager_start=False)
+
+    async def async_set_savings(self, savings: float) -> None:
+        """Turn the dial, from 0 for comfort to 1 for savings."""
+        self.savings = savings
+        for control in list(self.zones.values()):
+            if control in self.zones.values():
+                control.async_configure(self._devices.drivers)
+            await asyncio.sleep(0)  # hundreds of zones must not hold up the event loop
+        await self._async_act(self.zones.values())
+        await self._file.async_commit()
+
+    async def async_set_holiday(self, active: bool, end: float | None = None) -> None:
+        """Start or end a holiday."""
+        self.holiday.declare(active, end)
+        self._async_update_holiday(time())
+        await self._async_act(self.zones.values())
+        await self._file.async_commit()
+
+    async def _async_load(self, coordinator: ZoneCoordinator) -> ZoneControl:
+        control = ZoneControl(self, coordinator)
+        file = StateFile(self._hass, control_file_name(coordinator.zone_id), control.to_state)
+        await file.async_restore(control.restore)
+        consents = (control.thermostat_consent, control.fan_consent)
+        for consent in consents:
+            consent.require_records(self._devices.drivers)
+        if any(consent.lapse for consent in consents):
+            await file.async_save()  # before a new record of the devices hides the loss
+        self._zone_files[control] = file
+        await asyncio.sleep(0)  # hundreds of zones must not hold up the event loop
+        return control
+
+    async def _async_act(self, controls: Collection[ZoneControl]) -> None:
         for control in controls:
             control.async_decide()
         self._async_share_heat_pump()
@@ -107,35 +158,6 @@ class BuildingControl:
         self.listeners.async_notify()
         # The comfort setting, and the end of a hold, are kept with the devices.
         await self._devices.async_saved()
-        await self._file.async_commit()
-
-    @callback
-    def async_save_soon(self) -> None:
-        """Save a change that a crash must not undo, though nobody waits for it."""
-        self._entry.async_create_task(self._hass, self._file.async_save(), eager_start=False)
-
-    async def async_set_savings(self, savings: float) -> None:
-        """Turn the dial, from 0 for comfort to 1 for savings."""
-        self.savings = savings
-        for control in list(self.zones.values()):
-            if control in self.zones.values():
-                control.async_configure(self._devices.drivers)
-            await asyncio.sleep(0)  # hundreds of zones must not hold up the event loop
-        await self.async_apply(self.zones.values())
-
-    async def async_set_holiday(self, active: bool, end: float | None = None) -> None:
-        """Start or end a holiday."""
-        self.holiday.declare(active, end)
-        self._async_update_holiday(time())
-        await self.async_apply(self.zones.values())
-
-    def _add_zones(self, coordinators: Mapping[str, ZoneCoordinator]) -> None:
-        before, self.zones = self.zones, {}
-        for zone_id, coordinator in coordinators.items():
-            if (control := before.get(zone_id)) is None:
-                control = ZoneControl(self, coordinator)
-                coordinator.listeners.async_add(control.async_decide)
-            self.zones[zone_id] = control
 
     @callback
     def _async_share_heat_pump(self) -> None:
@@ -186,14 +208,8 @@ class BuildingControl:
         )
 
     def _snapshot(self) -> StoredState:
-        return {
-            "savings": self.savings,
-            "holiday": asdict(self.holiday),
-            "zones": {zone_id: control.to_state() for zone_id, control in self.zones.items()},
-        }
+        return {"savings": self.savings, "holiday": asdict(self.holiday)}
 
     def _restore(self, state: StoredState) -> None:
         self.savings, self.holiday = float(state["savings"]), Holiday(**state["holiday"])
         self.holiday.update(time(), None)  # so that a wrong value fails here
-        for zone_id in self.zones.keys() & state["zones"].keys():
-            self.zones[zone_id].restore(state["zones"][zone_id])

@@ -63,7 +63,7 @@ class Surroundings(Protocol):
     async def async_apply(self, controls: Collection[ZoneControl]) -> None:
         """Act on something that the user has changed, and save it."""
 
-    def async_save_soon(self) -> None:
+    def async_save_soon(self, control: ZoneControl) -> None:
         """Save a change that a crash must not undo."""
 
 
@@ -184,7 +184,7 @@ class ZoneControl:
         # A point that is bound later must not find control already on.
         if self.drives_controllers and not has_outputs:
             self.drives_controllers = False
-            self._building.async_save_soon()
+            self._building.async_save_soon(self)
         self.controllers_follow &= has_outputs
 
     @callback

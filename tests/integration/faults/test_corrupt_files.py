@@ -39,7 +39,7 @@ async def crash(rig, radiator, disk):
     return crash
 
 
-@pytest.mark.parametrize("name", ["zone.study", "control", "devices"])
+@pytest.mark.parametrize("name", ["zone.study", "control", "control.study", "devices"])
 @pytest.mark.parametrize("damage", DAMAGES)
 async def test_it_is_kept_aside_the_user_is_told_and_the_setting_comes_back(
     rig, radiator, disk, crash, name, damage
@@ -65,7 +65,7 @@ async def test_with_the_spare_lost_too_control_stops_and_names_the_thermostat(
     await rig.wait(minutes=90, step_s=300)
     assert (rig.state(CONTROL), radiator.target_temperature) == ("off", setback)
     assert rig.notices() == {"settings_lost": "- Study"}
-    assert not disk.read("control")["zones"]["study"]["thermostats"]["given"]
+    assert not disk.read("control.study")["thermostats"]["given"]
 
 
 async def test_a_file_that_was_mended_from_its_spare_is_whole_again(rig, disk, crash):
