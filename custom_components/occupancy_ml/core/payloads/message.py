@@ -3,7 +3,6 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import count
 from math import isfinite
 from typing import Any, NamedTuple, TypeAlias
 
@@ -66,29 +65,30 @@ def parse(payload: bytes) -> Message:
 
 def _flatten(root: Any, sent_at: float | None) -> dict[FieldPath, Entry]:
     entries: dict[FieldPath, Entry] = {}
-    visits = count(1)
-
-    def collect(path: FieldPath, node: Any, unit: str | None, measured_at: float | None) -> None:
+    # A stack, since a nested function that calls itself leaves garbage for the collector.
+    waiting: list[tuple[FieldPath, Any, str | None, float | None]] = [((), root, None, sent_at)]
+    for _ in range(MAX_VALUES):
+        path, node, unit, measured_at = waiting.pop()
         if len(path) > MAX_DEPTH:
             raise PayloadError(_TOO_DEEP)
-        if next(visits) > MAX_VALUES:
-            raise PayloadError(f"The payload has over {MAX_VALUES} values")
         if isinstance(node, dict):
             # A gateway's fresh stamp does not make an old record inside it fresh.
             if (own := stated_time(node)) is not None:
                 measured_at = own if measured_at is None else min(own, measured_at)
-            for key, child in node.items():
-                if key != BACKFILL_KEY:
-                    collect((*path, key), child, stated_unit(node, key, root), measured_at)
+            waiting += [
+                ((*path, key), child, stated_unit(node, key, root), measured_at)
+                for key, child in reversed(node.items())
+                if key != BACKFILL_KEY
+            ]
         elif isinstance(node, list):
-            for position, child in enumerate(_items(node)):
-                collect((*path, str(position)), child, unit, measured_at)
+            items = reversed(list(enumerate(_items(node))))
+            waiting += [((*path, str(n)), child, unit, measured_at) for n, child in items]
         else:
             is_closed_flag = isinstance(node, bool) and path[-1] == CLOSED_KEY
             entries[path] = Entry(not node if is_closed_flag else _value(node), unit, measured_at)
-
-    collect((), root, None, sent_at)
-    return entries
+        if not waiting:
+            return entries
+    raise PayloadError(f"The payload has over {MAX_VALUES} values")
 
 
 def _items(items: list[Any]) -> list[Any]:
