@@ -347,3 +347,19 @@ async def test_a_reading_that_has_an_entity_gets_no_second_one(rig, mqtt_mock, d
     await dialog.hear({"nose": {"co2": 500}})
     [row] = proposed(await dialog.answer({"devices": ["nose"]}))["fields"]
     assert row["own_entity"] is False
+
+
+async def test_an_areas_own_temperature_sensor_is_the_only_one_proposed(rig, dialog):
+    sensors = [("sensor", name, "temperature", {}) for name in ("Wall", "Pipe")]
+    area_id = furnish(rig.hass, "Study", *sensors)
+    await rig.set("sensor.study_wall", 20, device_class="temperature", unit_of_measurement="°C")
+    ar.async_get(rig.hass).async_update(area_id, temperature_entity_id="sensor.study_wall")
+    await dialog.open()
+    answers = proposed(await dialog.answer({"area_id": area_id}))
+    assert [sensor["entity_id"] for sensor in answers["sensors"]] == ["sensor.study_wall"]
+
+
+async def test_a_wildcard_lists_no_more_than_500_devices(rig, mqtt_mock, dialog):
+    await dialog.fill(mqtt={"topic": "room/+"})
+    devices = await dialog.hear({f"room/{n}": {"co2": 500} for n in range(501)})
+    assert len(devices["data_schema"].schema["devices"].config["options"]) == 500

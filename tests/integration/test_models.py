@@ -265,3 +265,41 @@ async def test_a_classifier_uploaded_to_a_zone_reads_its_mqtt_fields(rig, upload
     rig.hass.config_entries.async_remove_subentry(rig.entry, "study")
     await rig.wait(minutes=2 / 60, step_s=1)
     assert (rig.state(EVENT), rig.state(EVENT, "doubt")) == ("unknown", "missing_input")
+
+
+async def test_a_classifier_is_added_in_spite_of_a_bad_file_and_a_full_disk(rig, upload):
+    await rig.set("sensor.mq2", 5)
+    await rig.set("sensor.mq135", 1)
+    await rig.start()
+    step = await rig.dialog({"file": upload(b"?")}, kind="classifier", change=None)
+    assert step["errors"] == {"base": "bad_model"}
+    content = classifier(inputs=("gas_raw.sensor.mq2", "gas_raw.sensor.mq135"))
+    inputs = proposed(await rig.answer({"file": upload(content)}, {"name": "Kitchen"}))
+    assert list(inputs.values()) == ["sensor.mq2", "sensor.mq135"]
+    target = "custom_components.occupancy_ml.model_files.write_utf8_file_atomic"
+    with patch(target, side_effect=WriteError("disk full")):
+        assert "disk full" in (await rig.answer(inputs))["description_placeholders"]["cause"]
+    await rig.answer(inputs)
+    assert rig.state(EVENT) == "cooking"
+
+
+async def test_a_forecast_model_rolls_back(rig, send):
+    await send(forecast_model())
+    first = rig.entry.runtime_data.zones["study"].settings.models
+    other = Pipeline(1, [Linear(np.zeros((1, 4)), np.zeros(4))])
+    await send(ForecastModel((Quantity.CO2,), 1, other).dump())
+    assert rig.entry.runtime_data.zones["study"].settings.models != first
+    await rig.dialog("previous_forecast")
+    assert rig.entry.runtime_data.zones["study"].settings.models == first
+
+
+async def test_nothing_is_uploaded_to_a_building_that_has_stopped(rig, send, upload, kept):
+    uploading = await rig.dialog("upload")
+    naming = await rig.dialog({"file": upload(classifier())}, kind="classifier", change=None)
+    await rig.unload()
+    rig.step = naming
+    assert (await rig.answer({"name": "Kitchen"}))["reason"] == "not_running"
+    rig.step = uploading
+    assert (await rig.answer({"file": upload(crowd_model(4))}))["reason"] == "not_running"
+    assert "upload" not in (await rig.dialog()).get("menu_options", ())
+    assert kept() == []

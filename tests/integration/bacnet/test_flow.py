@@ -244,3 +244,36 @@ async def test_no_list_comes_with_its_first_option_picked(site, dialog):
     await dialog.open("controller")
     await dialog.answer(controller=vav.address)
     assert [*map(suggested, ("point", "use", "zone"))] == ["", "", ""]
+
+
+async def test_the_device_needs_a_name_and_an_address(site, dialog):
+    await site.start(site.room())
+    await dialog.open()
+    for change, trouble in (({"name": " "}, "needs a name"), ({"address": "pi"}, "one address")):
+        await dialog.answer(**site.device(**change))
+        assert trouble in dialog.shown()
+    assert (await dialog.answer(**site.device()))["type"] == "create_entry"
+
+
+async def test_a_step_that_has_nothing_to_work_on_says_so(site, dialog):
+    with socket.socket(type=socket.SOCK_DGRAM) as other:
+        other.bind(("127.0.0.1", site.port))
+        await site.open(status="cannot_bind")
+        assert (await dialog.open("controller"))["reason"] == "not_running"
+    for item in ("unbind", "commanding"):
+        assert (await dialog.open(item))["reason"] == "no_bindings"
+    await site.unload()
+    assert (await dialog.open("device"))["reason"] == "not_loaded"
+
+
+async def test_a_point_goes_to_one_zone_and_a_new_one_needs_a_kind(site, dialog):
+    vav = await site.vav()
+    await site.open(site.room(), site.room() | {"subentry_id": "second"})
+    await dialog.open("controller")
+    await dialog.answer(controller=vav.address)
+    point = {"point": dialog.options("point")["Temperature (AI2)"], "use": "temperature_c"}
+    for zone, trouble in (("Study", "Several zones have this name"), ("Lab", "needs a kind")):
+        await dialog.answer(**point, zone=zone)
+        assert trouble in dialog.shown()
+    await dialog.answer(**point, zone="Lab", kind="office")
+    await site.shows("sensor.lab_temperature_c", "20.0")

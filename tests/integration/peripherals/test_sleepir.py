@@ -3,20 +3,24 @@
 import json
 import time
 from unittest.mock import patch
+from uuid import UUID
 
 import pytest
 from homeassistant.components import bluetooth
 from homeassistant.config_entries import ConfigEntryDisabler, ConfigEntryState
 from homeassistant.const import EVENT_HOMEASSISTANT_STOP
 from homeassistant.exceptions import HomeAssistantError, ServiceValidationError
+from pytest_homeassistant_custom_component.common import MockConfigEntry
 
 from custom_components.occupancy_ml import clock
 from custom_components.occupancy_ml.const import DOMAIN
 from custom_components.occupancy_ml.core.sleepir.detectors.catalogue import WEIGHTS, weights_file
 from custom_components.occupancy_ml.diagnostics import async_get_config_entry_diagnostics
+from occupancy_ml.sleepir.advertisement import SERVICE_UUID, Identity
 from occupancy_ml.sleepir.shutter import SAFE_CYCLE, Shutter
 from tests.integration.peripherals.air import KEY, Air
 
+ADDRESS = "C0:5E:E9:00:00:01"
 MOTION = "binary_sensor.sleepir_0001_motion"
 PRESENCE = "binary_sensor.sleepir_0001_still_presence"
 CYCLE = "number.sleepir_0001_shutter_cycle"
@@ -297,3 +301,57 @@ async def test_diagnostics_hold_no_key_or_address(rig, add):
     text = json.dumps([ours, await async_get_config_entry_diagnostics(rig.hass, rig.entry)]).lower()
     assert ours["reporting"]
     assert not [secret for secret in (KEY.hex(), "c0:5e", "sleepir_0001") if secret in text]
+
+
+def service_data(kind, uuid, data):
+    return bytes([1 + len(uuid) + len(data), kind]) + uuid[::-1] + data
+
+
+def identity(data):
+    return service_data(0x21, UUID(SERVICE_UUID).bytes, data)
+
+
+async def test_a_node_of_a_later_protocol_is_refused(rig, air, dialogs):
+    air.hear(ADDRESS, identity(b"\x63" + Identity(False, (1, 0, 0)).to_bytes()[1:]))
+    assert (await dialogs.add("sleepir", {"address": ADDRESS}))["reason"] == "unsupported_node"
+
+
+async def test_a_node_is_added_only_once_it_sends_a_report(rig, air, dialogs, monkeypatch):
+    monkeypatch.setattr(f"{RADIO}.REPORT_WAIT_S", 0)
+    air.hear(ADDRESS, identity(Identity(False, (1, 0, 0)).to_bytes()))
+    step = await dialogs.add("sleepir", {"address": ADDRESS}, {})
+    assert step["errors"] == {"base": "node_silent"}
+    air.hear(ADDRESS, service_data(0x16, b"\xfc\xd2", b"\x40\x01\x64"))
+    assert (await dialogs.answer({}))["errors"] == {"base": "bad_report"}
+    air.add_node(key=None)
+    assert (await dialogs.answer({}))["result"].unique_id == ADDRESS
+
+
+async def test_a_node_can_come_before_the_building(rig, air, dialogs):
+    await rig.hass.config_entries.async_remove(rig.entry.entry_id)
+    air.add_node(key=None)
+    await rig.hass.async_block_till_done(wait_background_tasks=True)
+    assert list((await dialogs.take_up(None))["data_schema"].schema) == ["name"]
+    await dialogs.answer({})
+    await air.run(minutes=0.5)
+    assert rig.state(MOTION) == "off"
+
+
+async def test_a_change_of_zone_keeps_an_uploaded_detector(add, dialogs, upload):
+    entry = (await add()).entry
+    file = upload(weights_file("mlp").read_bytes())
+    await dialogs.configure(entry, {"detector": "adaptive", "file": file})
+    model = entry.options["model"]
+    await dialogs.configure(entry, {"zone": "hall", "detector": "uploaded"})
+    assert (entry.options["model"], list(entry.options["zones"])) == (model, ["hall"])
+
+
+async def test_a_node_waits_while_bluetooth_cannot_start(rig, dialogs):
+    await rig.start()
+    data = {"type": "sleepir", "address": ADDRESS, "key": None}
+    entry = MockConfigEntry(domain=DOMAIN, data=data, options={"zones": {}, "detector": "adaptive"})
+    entry.add_to_hass(rig.hass)
+    with patch("homeassistant.components.bluetooth.async_setup", return_value=False):
+        await rig.hass.config_entries.async_setup(entry.entry_id)
+        assert (await dialogs.add("sleepir"))["reason"] == "no_nodes"
+    assert entry.state is ConfigEntryState.SETUP_RETRY

@@ -21,10 +21,14 @@ from pytest_homeassistant_custom_component.common import (
 )
 
 from custom_components.occupancy_ml.const import DOMAIN
+from custom_components.occupancy_ml.core.thermal import FrameError, Region, parse_frame
+from custom_components.occupancy_ml.core.thermal.frames import MAX_SIDE_PX
 from custom_components.occupancy_ml.diagnostics import async_get_config_entry_diagnostics
+from custom_components.occupancy_ml.peripherals.thermal import clip, pictures
 from custom_components.occupancy_ml.peripherals.thermal.watcher import PICTURES
 from occupancy_ml_tools.cli import main
 from occupancy_ml_tools.simulation.thermal import LEPTON, MLX90640, ThermalRoom, payload
+from tests.integration.test_flows import proposed
 
 TOPIC = "office/frames"
 WEST, EAST = "sensor.array_people_west", "sensor.array_people_east"
@@ -292,3 +296,53 @@ async def test_diagnostics_hold_no_topic_or_frame(rig, office):
     assert diagnostics["shape"] == [24, 32]
     assert TOPIC not in (text := json.dumps(diagnostics))
     assert len(text) < 500
+
+
+async def test_a_sensor_has_at_most_16_regions(office, dialogs):
+    await office.open()
+    step = await dialogs.answer(*[{"zone": "west", "another": True}] * 17)
+    assert step["errors"] == {"base": "too_many_regions"}
+    entry = (await dialogs.answer({}))["result"]
+    assert len(entry.options["zones"]["west"]["regions"]) == 16
+
+
+async def test_a_sensor_that_is_not_running_can_change_its_source(rig, office, dialogs):
+    await office.add()
+    options = {"zones": office.entry.options["zones"], "camera": rig.reference("camera.gone")}
+    await rig.hass.config_entries.async_unload(office.entry.entry_id)
+    rig.hass.config_entries.async_update_entry(office.entry, options=options | {"model": "kept"})
+    step = await dialogs.configure(office.entry, {"next_step_id": "thermal"})
+    assert proposed(step) == {"camera": "camera.gone"}
+    await dialogs.answer({"topic": TOPIC})
+    while dialogs.step["type"] == "progress":
+        await office.show(frames=1)
+        await dialogs.answer(None)
+    await dialogs.answer({})
+    assert (office.entry.options["topic"], office.entry.options["model"]) == (TOPIC, "kept")
+    assert "camera" not in office.entry.options
+
+
+async def test_a_clip_that_cannot_be_recorded_says_why(office, tmp_path, monkeypatch):
+    await office.add()
+    (tmp_path / clip.FOLDER).touch()
+    with pytest.raises(HomeAssistantError) as unsaved:
+        await office.record(0)
+    monkeypatch.setattr(clip, "MOST_BYTES", 0)
+    with pytest.raises(HomeAssistantError) as empty:
+        await office.record(0)
+    assert [e.value.translation_key for e in (unsaved, empty)] == ["clip_unsaved", "no_frames"]
+
+
+def test_a_picture_that_is_unreadable_or_huge_is_refused():
+    Image.new("L", (MAX_SIDE_PX + 1, 8)).save(huge := BytesIO(), "PNG")
+    for content, cause in ((b"<html>", "no readable picture"), (huge.getvalue(), "pixels across")):
+        with pytest.raises(FrameError, match=cause):
+            pictures.read_picture(content)
+
+
+def test_a_region_is_outlined_where_it_lies():
+    frame = parse_frame(payload(ThermalRoom(MLX90640).frame()))
+    drawn = pictures.draw(frame, (), [Region(left=0.5, right=1, top=0, bottom=1)])
+    red, green, _ = np.asarray(Image.open(BytesIO(drawn)), int).transpose(2, 0, 1)
+    outline_x = np.nonzero(green - red > 60)[1] / red.shape[1]
+    assert (outline_x.min(), outline_x.max()) == pytest.approx((0.5, 1), abs=0.02)
