@@ -72,7 +72,7 @@ rules:
     comment: For a SLEEPIR node's key. Nothing else has credentials.
   test-coverage:
     status: done
-    comment: .ci/run fails under 95 % of the integration's lines.
+    comment: .ci/run fails under 95 % of the integration's lines, counted over all its modules.
 
   # Gold
   devices: done

@@ -3,6 +3,7 @@
 from unittest.mock import patch
 
 import pytest
+from homeassistant.helpers import entity_registry as er
 
 from tests.integration.devices import Fan, install
 from tests.integration.rig import CO2, PIR
@@ -91,3 +92,12 @@ async def test_a_failing_forecast_is_logged_once_and_occupancy_goes_on(
         assert rig.state("binary_sensor.study_occupancy") == "on"
         await rig.unload()
     assert caplog.text.count("The air forecast of Study starts afresh") == 1
+
+
+async def test_another_quantitys_forecast_shows_once_enabled(rig, full_room):
+    forecast = "sensor.study_temperature_c_forecast"
+    await rig.start(rig.zone(sensors=SENSORS))
+    assert rig.state(forecast) is None
+    er.async_get(rig.hass).async_update_entity(forecast, disabled_by=None)
+    await rig.wait(minutes=10)
+    assert rig.state(forecast) == "21.0"

@@ -277,3 +277,14 @@ async def test_a_point_goes_to_one_zone_and_a_new_one_needs_a_kind(site, dialog)
         assert trouble in dialog.shown()
     await dialog.answer(**point, zone="Lab", kind="office")
     await site.shows("sensor.lab_temperature_c", "20.0")
+
+
+async def test_the_point_list_needs_an_open_port_and_no_other_file_is_served(
+    site, dialog, hass_client
+):
+    with socket.socket(type=socket.SOCK_DGRAM) as other:
+        other.bind(("127.0.0.1", site.port))
+        await site.open(status="cannot_bind")
+        client = await hass_client()
+        for name, status in (("zones", 200), ("occupancy_EDE", 409), ("other", 404)):
+            assert (await client.get(f"{FILES}/{name}.csv")).status == status

@@ -10,6 +10,7 @@ from homeassistant.components import bluetooth
 from homeassistant.config_entries import ConfigEntryDisabler, ConfigEntryState
 from homeassistant.const import EVENT_HOMEASSISTANT_STOP
 from homeassistant.exceptions import HomeAssistantError, ServiceValidationError
+from homeassistant.helpers import entity_registry as er
 from pytest_homeassistant_custom_component.common import MockConfigEntry
 
 from custom_components.occupancy_ml import clock
@@ -355,3 +356,14 @@ async def test_a_node_waits_while_bluetooth_cannot_start(rig, dialogs):
         await rig.hass.config_entries.async_setup(entry.entry_id)
         assert (await dialogs.add("sleepir"))["reason"] == "no_nodes"
     assert entry.state is ConfigEntryState.SETUP_RETRY
+
+
+async def test_the_signals_size_shows_once_enabled_and_not_with_the_shutter_off(rig, air, add):
+    size = "sensor.sleepir_0001_peak_to_peak_2"
+    await add()
+    er.async_get(rig.hass).async_update_entity(size, disabled_by=None)
+    await air.run(minutes=2)
+    assert float(rig.state(size)) > 0
+    await rig.call("switch.turn_off", entity_id="switch.sleepir_0001_shutter")
+    await air.run(minutes=1)
+    assert rig.state(size) == "unknown"
