@@ -4,9 +4,10 @@ import json
 from base64 import b64encode
 from contextlib import suppress
 from math import isfinite
+from random import Random
 
 import numpy as np
-from hypothesis import event, given, strategies as st
+from hypothesis import event, example, given, strategies as st
 
 from occupancy_ml.config import Source, ZoneConfig, ZoneKind
 from occupancy_ml.errors import OccupancyError
@@ -101,6 +102,7 @@ def test_advertisements(packets, identity):
 
 
 @given(chance, st.sampled_from(DETECTORS))
+@example(Random(505), "adaptive")  # a change of settings while the level is far from known
 def test_detectors_on_any_numbers_that_a_node_can_send(random, name):
     node, time = Node(ADDRESS, None, new_detector(name)), NOW
     levels = random.choices((0, 1, 500, 520, 65_535), k=3)
