@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from threading import RLock
 
 from joblib import Parallel, delayed, parallel_config
 from tqdm import tqdm
@@ -75,6 +76,7 @@ def _for_zone(
 
 
 def _try(job: Job, name: str, arguments: Namespace) -> tuple[str, bool, Sequence[str]]:
+    tqdm.set_lock(RLock())  # its own is a semaphore, which a worker that is stopped would leak
     try:
         # Or scikit-learn would send each tree of each forest back to the cluster.
         with parallel_config(backend="sequential"):

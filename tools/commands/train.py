@@ -10,8 +10,8 @@ from tqdm import tqdm
 from occupancy_ml.errors import OccupancyError
 
 from ..output import check_distinct, whole_file
-from ..recording import FileError, read_labels, read_recording, read_zone_file
-from ..training.zone import Learner, NoExamplesError, collect, report, train
+from ..recording import FileError, Row, read_labels, read_recording, read_zone_file
+from ..training.zone import Learner, NoExamplesError, collect, recorded_part, report, train
 from ..zones import LABELS, MODEL_SUFFIX, add_zone_arguments, run_zones
 
 
@@ -40,6 +40,8 @@ def run(arguments: Namespace) -> Iterable[str]:
 def _train(arguments: Namespace, show_progress: bool) -> Sequence[str]:
     if arguments.labels is None:
         raise OccupancyError("--labels is needed, unless the recording is a folder of zones")
+    if arguments.out.exists() and not arguments.out.is_file():
+        raise FileError(arguments.out, "is not a file; give the model a file name")
     report_path = Path(f"{arguments.out}.html")
     check_distinct(
         outputs=(arguments.out, report_path),
@@ -51,6 +53,9 @@ def _train(arguments: Namespace, show_progress: bool) -> Sequence[str]:
         raise FileError(arguments.labels, "has no labels under its header")
     hidden = None if show_progress else True
 
+    def with_bar(rows: Iterable[Row], task: str) -> Iterable[Row]:
+        return tqdm(rows, task, unit=" rows", leave=False, disable=hidden)
+
     def progress(learners: Sequence[Learner], target: str) -> Iterable[Learner]:
         return tqdm(learners, target, unit=" methods", leave=False, disable=hidden)
 
@@ -58,12 +63,16 @@ def _train(arguments: Namespace, show_progress: bool) -> Sequence[str]:
         model_draft, report_draft = (
             outputs.enter_context(whole_file(path)) for path in (arguments.out, report_path)
         )
-        with tqdm(recording.rows, "reading", unit=" rows", leave=False, disable=hidden) as rows:
-            try:
-                examples = collect(recording.config, rows, labels)
-            except NoExamplesError as error:
-                raise FileError(arguments.labels, error) from None
+        used = list(recorded_part(labels, with_bar(recording.rows, "reading")))
+        rows = read_recording(arguments.recording, zone).rows
+        try:
+            examples = collect(recording.config, with_bar(rows, "replaying"), used)
+        except NoExamplesError as error:
+            raise FileError(arguments.labels, error) from None
         outcome = train(examples, progress)
         model_draft.write_bytes(outcome.model.dump())
         report_draft.write_text(report(outcome, zone.name), encoding="utf-8")
-    return [*recording.notes, *outcome.verdicts, f"Wrote {arguments.out} and {report_path}."]
+    notes = list(recording.notes)
+    if outside := len(labels) - len(used):
+        notes.append(f"{arguments.labels}: {outside} of {len(labels)} lie outside the recording")
+    return [*notes, *outcome.verdicts, f"Wrote {arguments.out} and {report_path}."]

@@ -1,5 +1,6 @@
 """Labels: `time` or a period, with `occupied`, `count` or both."""
 
+from datetime import datetime, timedelta
 from functools import partial
 from operator import attrgetter
 from pathlib import Path
@@ -26,19 +27,18 @@ def read_labels(path: Path, zone: ZoneFile) -> list[Correction]:
     numbers = Numbers(table, list(positions.values()))
     corrections = []
     for line, cells in table.rows():
-        time, period = when.read(line, cells)
         said = {
             name: table.parse(partial(_PARSERS[name], numbers), line, cells, position)
             for name, position in positions.items()
             if cells[position]
         }
         occupied, count = said.get("occupied"), said.get("count")
-        if count is not None:
-            if occupied is not None and bool(occupied) != bool(count):
-                raise table.error(line, f"occupied is {occupied} but count is {count}")
-            corrections.append(Correction(time, count > 0, count, period))
-        elif occupied is not None:
-            corrections.append(Correction(time, bool(occupied), period=period))
+        if occupied is None and count is None:
+            continue
+        if None not in (occupied, count) and bool(occupied) != bool(count):
+            raise table.error(line, f"occupied is {occupied} but count is {count}")
+        time, period = when.read(line, cells)
+        corrections.append(Correction(time, bool(occupied or count), count, period))
     return sorted(corrections, key=attrgetter("time"))
 
 
@@ -46,7 +46,7 @@ class _When:
     """Reads when a row was said, and the period that it is about."""
 
     def __init__(self, table: Table, zone: ZoneFile) -> None:
-        self._table = table
+        self._table, self._time_zone = table, zone.config.time_zone
         self._date = table.index("date") if "date" in table.columns else None
         self._positions = {name: table.index(name) for name in _TIMES if name in table.columns}
         self._times = {
@@ -60,6 +60,8 @@ class _When:
             return time, None
         if start is None or end is None:
             raise self._table.error(line, "needs a time, or both a start and an end")
+        if end < start and self._date is not None:  # it runs past midnight
+            end = (datetime.fromtimestamp(end, self._time_zone) + timedelta(days=1)).timestamp()
         if end <= start:
             raise self._table.error(line, "the period does not end after it starts")
         return end + KNOWN_AFTER_S if time is None else time, Period(start, end)
@@ -67,9 +69,9 @@ class _When:
     def _seconds(self, name: str, line: int, cells: list[str]) -> float | None:
         if (position := self._positions.get(name)) is None or not cells[position]:
             return None
-        day = "" if self._date is None else f"{cells[self._date]} "
-        seconds = self._times[name].seconds
-        return self._table.parse(lambda cell: seconds(day + cell), line, cells, position)
+        if self._date is not None:
+            cells[position] = f"{cells[self._date]} {cells[position]}"
+        return self._table.parse(self._times[name].seconds, line, cells, position)
 
 
 def _lacks(columns: list[str]) -> list[str]:

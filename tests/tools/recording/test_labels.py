@@ -42,3 +42,9 @@ def test_a_period_is_known_once_it_is_over(write, zone, text):
     (lesson,) = read_labels(write(text), zone())
     assert (lesson.period, lesson.count) == (Period(1_773_651_600, 1_773_657_000), 24)
     assert 0 < lesson.time - lesson.period.end < 1
+
+
+def test_a_timetable_may_run_past_midnight_and_have_rows_that_say_nothing(write, zone):
+    text = "date,start,end,count\n2026-03-16,16:00,07:30,0\n2026-03-17,,,\n"
+    (night,) = read_labels(write(text), zone())
+    assert night.period.end - night.period.start == 15.5 * 3600

@@ -93,6 +93,38 @@ def test_labels_that_teach_nothing_still_give_a_model_which_changes_nothing(labe
     assert replay("--model", "hall.model") == [row | {"model": "not_helpful"} for row in replay()]
 
 
+def test_a_long_empty_period_keeps_its_lessons_and_only_recorded_time_counts(capsys):
+    lessons = [(f"2026-01-0{day}T09:00", f"2026-01-0{day}T11:00", 9) for day in (5, 6)]
+    always = ("2025-01-01T00:00", "2062-01-01T00:00", 0)
+    earlier = ("2024-01-01T09:00", "2024-01-01T10:00", 5)
+    write_zone(Path(), recorded_days=2)
+    Path("labels.csv").write_text(table("start,end,count", [*lessons, always, earlier]))
+    train()
+    assert "1 of 4 lie outside the recording" in capsys.readouterr().err
+    assert re.search(r"2876 moments.*\s+240 of them", Path("hall.model.html").read_text())
+
+
+def test_no_model_of_presence_reads_what_control_moves():
+    rows = [(time, co2, 100 * bool(people)) for time, co2, people in days(11)]
+    Path("recording.csv").write_text(table("time,co2_ppm,damper_pct", rows))
+    found = examples()
+    read = {n for each in Presence(found).learners() for n in each.grid[0].features}
+    assert "damper_pct" in found.sources
+    assert not any("damper" in name for name in read)
+
+
+def test_a_stuck_sensor_does_not_give_a_model_of_the_clock(capsys):
+    Path("recording.csv").write_text(table("time,co2_ppm", [(row[0], 500) for row in days(11)]))
+    assert not ZoneModel.load(train()).helps
+    assert "no sensor both changes and reports" in capsys.readouterr().err
+
+
+def test_a_recording_that_runs_backwards_is_blamed_itself(capsys):
+    Path("recording.csv").write_text(table("time,co2_ppm", [row[:2] for row in days(11)[::-1]]))
+    assert main(TRAIN) == 1
+    assert "recording.csv: the newest rows come first" in capsys.readouterr().err
+
+
 def test_a_lent_counter_and_a_flaky_sensor_are_no_part_of_the_model():
     rows = [
         (time, co2, people, 30 + people if index < DAY_ROWS else "unavailable")

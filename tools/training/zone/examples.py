@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, tzinfo
-from math import ceil, inf, nan
+from math import inf, nan
 
 import numpy as np
 
@@ -18,10 +18,8 @@ from occupancy_ml.trained.features import CLOCK, ESTIMATOR, name_of, parts_of
 from occupancy_ml.zone import Zone
 
 from ...recording import Row
+from .moments import PERIOD_STEP_S, moments_of
 
-# Neighbouring minutes are nearly the same example, so more add time and no accuracy.
-MAX_EXAMPLES = 5000
-PERIOD_STEP_S = 60.0
 # Flaky sensors are left out until all the others report at this share of the labels.
 LEAST_COVERAGE = 0.8
 WORKING_DAYS, WORKING_HOURS = range(5), range(8, 18)
@@ -30,7 +28,7 @@ _SIGHTINGS = (Reason.MOTION, Reason.PRESENCE, Reason.TRACKER)
 
 
 class NoExamplesError(OccupancyError):
-    """Labels and a recording that have no time in common."""
+    """Labels that the recording has nothing to go with."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
@@ -72,8 +70,10 @@ def collect(config: ZoneConfig, rows: Iterable[Row], labels: Sequence[Correction
     """Run a zone with no labels up to the last of them, and note its features at each."""
     # While a counter reports it overrules any model, and it may only be on loan.
     kept = tuple(s for s in config.sources if s.quantity is not Quantity.PEOPLE_COUNT)
+    if not kept:
+        raise NoExamplesError("the recording has only a people counter, which is no model's input")
     config = replace(config, sources=kept)
-    seen = list(_watch(config, rows, _moments(labels)))
+    seen = list(_watch(config, rows, moments_of(labels)))
     if not seen:
         raise NoExamplesError("no label falls in a time at which the recording has readings")
     moments, sighted, readings = zip(*seen, strict=True)
@@ -95,22 +95,6 @@ def collect(config: ZoneConfig, rows: Iterable[Row], labels: Sequence[Correction
         },
         config=config,
     )
-
-
-def _moments(labels: Sequence[Correction]) -> list[Correction]:
-    """Return evenly thinned points in time. Where labels overlap, the later word stands."""
-    labelled_s = sum(label.period.end - label.period.start for label in labels if label.period)
-    step_s = PERIOD_STEP_S * max(ceil(labelled_s / PERIOD_STEP_S / MAX_EXAMPLES), 1)
-    by_time = {}
-    for label in labels:
-        if (period := label.period) is None:
-            by_time[label.time] = label
-            continue
-        for step in range(ceil(period.start / step_s), ceil(period.end / step_s)):
-            by_time[step * step_s] = replace(label, time=step * step_s, period=None)
-    times = sorted(by_time)
-    picks = np.unique(np.linspace(0, len(times) - 1, min(len(times), MAX_EXAMPLES)).round())
-    return [by_time[times[int(pick)]] for pick in picks]
 
 
 def _watch(

@@ -1,6 +1,6 @@
 """The ways of learning that are compared."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from itertools import product
 from typing import Any
@@ -22,7 +22,7 @@ from sklearn.svm import LinearSVR
 
 from occupancy_ml.inference import Activation
 from occupancy_ml.quantities import Quantity
-from occupancy_ml.trained.features import CLOCK, ESTIMATOR, parts_of
+from occupancy_ml.trained.features import parts_of
 from occupancy_ml.trained.traces import PEAKS, RELATIVE_RANGE, STATISTICS, WINDOWED
 
 from .examples import Examples
@@ -75,22 +75,27 @@ def _names(examples: Examples, wanted: Callable[[str, str], bool]) -> list[str]:
     ]
 
 
-def _is_of(quantities: set[Quantity], owner: str) -> bool:
+def _is_of(quantities: Set[Quantity], owner: str) -> bool:
     return owner.partition(".")[0] in quantities
 
 
-def _state_and_sensors(examples: Examples, left_out: set[Quantity]) -> list[str]:
+def _state_and_sensors(examples: Examples, left_out: Set[Quantity]) -> list[str]:
     return _names(examples, lambda o, figure: figure not in WINDOWED and not _is_of(left_out, o))
 
 
-def classroom_features(examples: Examples, figures: Sequence[str]) -> list[str]:
-    """Return one of the paper's sets of features, for every sensor."""
-    return _names(examples, lambda owner, f: f in figures and owner not in (CLOCK, ESTIMATOR))
+def classroom_features(
+    examples: Examples, figures: Sequence[str], left_out: Set[Quantity] = frozenset()
+) -> list[str]:
+    """Return one of the paper's sets of features."""
+    sources = {key for key in examples.sources if not _is_of(left_out, key)}
+    return _names(examples, lambda owner, figure: figure in figures and owner in sources)
 
 
-def _classroom(examples: Examples, models: dict[str, list[Any]]) -> Iterator[Learner]:
+def _classroom(
+    examples: Examples, models: dict[str, list[Any]], left_out: Set[Quantity]
+) -> Iterator[Learner]:
     for (kind, figures), (name, settings) in product(CLASSROOM_FEATURES.items(), models.items()):
-        if features := classroom_features(examples, figures):
+        if features := classroom_features(examples, figures, left_out):
             grid = [
                 Setting(estimator=make_pipeline(StandardScaler(), Qpfs(k), m), features=features)
                 for k in sorted({min(k, len(features)) for k in KEPT_BY_QPFS})
@@ -113,8 +118,9 @@ def presence_learners(examples: Examples) -> Iterator[Learner]:
         if parts_of(name)[1] != "value"
     ]
     trees = ExtraTreesClassifier(min_samples_leaf=10, max_features=0.3, **_FOREST)
-    yield _one("extra trees", trees, features)
     sensed = [name for name in features if not parts_of(name)[1].startswith(_CALENDAR)]
+    # Only labels with a working day on which nobody came can keep the calendar in check.
+    yield _one("extra trees", trees, features if examples.idle.any() else sensed)
     boosted = HistGradientBoostingClassifier(
         max_iter=60,
         max_depth=3,
@@ -124,7 +130,8 @@ def presence_learners(examples: Examples) -> Iterator[Learner]:
         **_BOOSTED,
     )
     yield _one("boosted trees", boosted, sensed, BOOSTED_HANDICAP)
-    yield from _classroom(examples, {"logistic regression": [LogisticRegression(max_iter=200)]})
+    paper = {"logistic regression": [LogisticRegression(max_iter=200)]}
+    yield from _classroom(examples, paper, _OUTDOORS | _CONTROLLED)
 
 
 def _on_roots(regressor: Any) -> Any:
@@ -156,4 +163,4 @@ def count_learners(examples: Examples) -> Iterator[Learner]:
             for leaf in (5, 30)
         ],
     }
-    yield from _classroom(examples, paper)
+    yield from _classroom(examples, paper, _OUTDOORS)

@@ -40,9 +40,14 @@ class Target(ABC):
         self.examples = examples
 
     @property
-    @abstractmethod
     def obstacle(self) -> str | None:
-        """Why the labels cannot teach it, if so."""
+        """Why it cannot be learned, if so."""
+        # A model of the clock alone would score well in term time, and never step aside.
+        blind = "no sensor both changes and reports at most of the labels"
+        return self._lack_of_labels() or (None if self.examples.sources else blind)
+
+    @abstractmethod
+    def _lack_of_labels(self) -> str | None: ...
 
     @abstractmethod
     def learners(self) -> Iterator[Learner]:
@@ -90,9 +95,7 @@ class Presence(Target):
         super().__init__(examples)
         self.truth, self.own = examples.occupied, examples.margins
 
-    @property
-    def obstacle(self) -> str | None:
-        """Both states must be labelled."""
+    def _lack_of_labels(self) -> str | None:
         for state, there in (("occupied", self.truth), ("empty", ~self.truth)):
             if there.sum() < LEAST_EXAMPLES:
                 return f"it needs {LEAST_EXAMPLES} moments labelled {state}, and has {there.sum()}"
@@ -158,9 +161,7 @@ class Count(Target):
         self.truth, self.own, self._occupied = examples.counts, examples.people, occupied
         self._busy = self.truth > 0
 
-    @property
-    def obstacle(self) -> str | None:
-        """Enough people must have been counted."""
+    def _lack_of_labels(self) -> str | None:
         if (counted := self._busy.sum()) < LEAST_EXAMPLES:
             return f"it needs {LEAST_EXAMPLES} moments with a count above 0, and has {counted}"
         return None
