@@ -220,6 +220,8 @@ async def _async_load(store: _Store) -> StoredState | None:
         await hass.async_add_executor_job(Path(store.path).replace, _aside(store).path)
     except FileNotFoundError:
         return None
+    except OSError:  # a failing SD card turns read-only, and a spare may still be read
+        LOGGER.exception("Cannot move %s aside", store.key)
     _async_tell_of_unreadable(store)
     return None
 

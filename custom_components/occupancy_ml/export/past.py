@@ -11,6 +11,7 @@ from homeassistant.helpers.recorder import get_instance
 from ..const import DOMAIN
 from ..coordinator import ZoneCoordinator
 from ..core.quantities import Quantity
+from ..core.zone import BRIEF_GAP_S
 from ..references import async_reference
 from ..settings import EntityBinding
 from ..sources import Record
@@ -69,7 +70,9 @@ async def _async_history(
         return
     # An activity's value means only that it changed, so two tellings need not agree on it.
     flipping = [b.source.key for b in bindings if b.source.quantity is Quantity.ACTIVITY]
-    yield [Record(start, {}, dict.fromkeys(flipping))] if start else []
+    # The recorder may lack some sensors, whose last readings must not hold through a long gap.
+    lapsed = list(coordinator.readings()) if end - start > BRIEF_GAP_S else flipping
+    yield [Record(start, {}, dict.fromkeys(lapsed))] if start else []
     last = None
     async for records in History(hass, bindings).async_read(max(start, oldest), end):
         last = records[-1] if records else last

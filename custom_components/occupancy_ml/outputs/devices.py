@@ -89,6 +89,8 @@ class Devices:
         key, before = driver.reference["id"], driver.last_step
         if self.drivers.get(key) is not driver:
             return
+        if not driver.zones and driver.device.restored and self._zones_may_return():
+            return  # only with its zones' decisions can a setback newer than a backup be told
         may_drive = self._can_save and not self._stopping and not self.is_refused(driver)
         decisions = driver.decisions() if may_drive else []
         if call := driver.step(time(), decisions):

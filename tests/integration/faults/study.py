@@ -42,7 +42,7 @@ class Disk:
         with patch("homeassistant.helpers.storage.write_utf8_file_atomic", side_effect=error):
             yield
 
-    async def start_from(self, files, radiator, setpoint):
+    async def start_from(self, files, radiator, setpoint, boot_min=0):
         """Start afresh from these files, as after a crash that left the radiator at a setpoint."""
         rig = self._rig
         await rig.unload()
@@ -54,4 +54,5 @@ class Disk:
             self.path(name).write_text(text)
         rig.hass.data[DEVICES] = devices = Devices(rig.hass)
         await devices.async_load()
+        await rig.wait(minutes=boot_min)
         await rig.restart()

@@ -88,3 +88,14 @@ async def test_deleting_a_zones_data_deletes_what_a_crash_left_half_written(rig,
         (disk.folder / draft).write_text(disk.files()[name][:4096])
     await rig.call("occupancy_ml.delete_data", device_id=rig.device_id())
     assert [path.name for path in disk.folder.glob("tmp*")] == ["tmp2"]
+
+
+async def test_a_setback_that_is_newer_than_a_backup_outlasts_a_slow_start(rig, radiator, disk):
+    await hold(rig)
+    setback = radiator.target_temperature
+    await hold(rig, "occupied")
+    await rig.wait(minutes=1440, step_s=900)
+    await rig.restart()
+    await disk.start_from(disk.files(), radiator, setback, boot_min=2)
+    await rig.wait(minutes=5)
+    assert (radiator.target_temperature, rig.state(COMFORT)) == (22, "22")

@@ -64,6 +64,9 @@ async def test_someone_who_comes_gets_comfort_though_nothing_can_be_saved(rig, r
     with disk.full():
         await rig.set("binary_sensor.pir", "on")
         assert radiator.target_temperature == 22
+    await rig.wait(minutes=0.5)
+    await rig.hass.async_block_till_done(wait_background_tasks=True)
+    assert not rig.notices()
 
 
 async def test_a_zone_that_is_deleted_meanwhile_is_not_written_afterwards(rig, radiator, disk):
