@@ -1,8 +1,22 @@
 """A cheap stand-in for a busy office: every number changes at every report."""
 
+import csv
+from datetime import UTC, datetime
+from functools import cache
+from pathlib import Path
 from random import Random
+from tempfile import TemporaryDirectory
 
+from .process import run_command
+
+DAY_S = 86_400
 REPORT_EVERY_S = 30
+# A Tuesday at 09:00 UTC, so that even a short run has people in it.
+START = 1_799_139_600
+LABEL_EVERY_S = 900
+TRAIN = "train recording.csv --zone zone.toml --labels labels.csv --out zone.model"
+TRAINING_DAYS = 14
+ZONE_FILE = 'kind = "office"\ntime_zone = "UTC"\n'
 # Each role, with the value above which the `bayesian` helper takes it as a sign of people.
 SENSORS = {
     "motion": 0.5,
@@ -19,16 +33,16 @@ class Office:
 
     def __init__(self, seed: int) -> None:
         self._random = Random(seed)
-        self._people, self._co2_ppm = 0, 430.0
+        self.people, self._co2_ppm = 0, 430.0
 
     def report(self, time: float) -> tuple[float, ...]:
         """Return the next reading of each of `SENSORS`."""
         random = self._random
         if not 8 <= time / 3600 % 24 < 18:
-            self._people = 0
+            self.people = 0
         elif random.random() < 0.02:
-            self._people = random.randint(0, 4)
-        people = self._people
+            self.people = random.randint(0, 4)
+        people = self.people
         self._co2_ppm += 2.5 * people - 0.015 * (self._co2_ppm - 430)
         return (
             int(random.random() < 0.15 * people),
@@ -38,3 +52,34 @@ class Office:
             round(abs(random.gauss(400 if people else 3, 2)), 2),
             round(random.gauss(35 + 4 * people, 1), 2),
         )
+
+
+def write_recording(folder: Path, days: int) -> None:
+    """Write `zone.toml`, `recording.csv` at a row a minute, and `labels.csv`."""
+    office = Office(seed=-1000)
+    (folder / "zone.toml").write_text(ZONE_FILE)
+    with (
+        (folder / "recording.csv").open("w", newline="") as recording,
+        (folder / "labels.csv").open("w", newline="") as labels,
+    ):
+        write_readings, write_label = csv.writer(recording).writerow, csv.writer(labels).writerow
+        write_readings(("time", *SENSORS))
+        write_label(("time", "count"))
+        for time in range(START - days * DAY_S, START, 60):
+            moment = datetime.fromtimestamp(time, UTC)
+            write_readings((moment, *office.report(time)))
+            if not time % LABEL_EVERY_S:
+                write_label((moment, office.people))
+
+
+@cache
+def trained_model() -> bytes:
+    """Return what `occupancy-ml train` makes of another office of this kind."""
+    with TemporaryDirectory() as name:
+        write_recording(Path(name), TRAINING_DAYS)
+        # A model that reads light or sound stands aside while they seem to follow the zone's own
+        # output, and would then be timed doing nothing.
+        recording = Path(name, "recording.csv")
+        recording.write_text(recording.read_text().replace("illuminance_lx,sound_db", "x,y"))
+        run_command(Path(name), TRAIN)
+        return Path(name, "zone.model").read_bytes()
