@@ -12,6 +12,7 @@ from .bacnet.hub import BACNET, Bacnet, async_remove_bacnet
 from .building import Building, BuildingEntry, async_remove_building
 from .classifiers import CLASSIFIERS, Classifiers
 from .const import DOMAIN, TYPE_SLEEPIR, TYPE_THERMAL
+from .erasure import async_erase_statistics
 from .export.view import ExportView
 from .frontend import async_setup_frontend
 from .journal.zone import async_sweep_journals
@@ -23,6 +24,7 @@ from .peripherals.thermal.device import ThermalSensor
 from .peripherals.thermal.live import LivePictureView
 from .peripherals.zones import zone_names
 from .services import async_setup_services
+from .use import async_start_use_log
 
 PLATFORMS = [
     Platform.BINARY_SENSOR,
@@ -39,6 +41,7 @@ async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
     """Register the actions, and take up any settings that are owed back to devices."""
     hass.data[DEVICES] = devices = Devices(hass)
     await devices.async_load()
+    await async_start_use_log(hass)
     async_setup_services(hass)
     async_when_setup(hass, "http", _async_register_views)
     async_when_setup(hass, "frontend", async_setup_frontend)
@@ -104,6 +107,7 @@ async def async_remove_entry(hass: HomeAssistant, entry: ConfigEntry) -> None:
     if CONF_TYPE in entry.data:
         await async_remove_peripheral(hass, entry)
         return
+    async_erase_statistics(hass, entry)
     await async_remove_building(hass, entry)
     await async_remove_bacnet(hass)
     await _async_sweep(hass)

@@ -379,6 +379,14 @@ async def test_a_setback_is_shown_only_while_the_thermostat_really_holds_it(site
     assert (await card())["setbacks"] == []
 
 
+async def test_use_is_kept_with_no_frontend(recorder_mock, rig):
+    await rig.set(COUNTER, 2)
+    await rig.start(rig.zone(sensors={COUNTER: "people_count"}))
+    await rig.hass.async_block_till_done(wait_background_tasks=True)
+    await rig.wait(minutes=6)
+    assert rig.hass.data[USE].hours["study"].sums["people"] == pytest.approx(0.2, abs=0.02)
+
+
 async def test_the_running_hour_outlasts_a_restart_whose_gap_is_no_data(site):
     rig = site.rig
     await rig.wait(minutes=19, step_s=60)
@@ -404,8 +412,9 @@ async def test_statistics_go_with_their_zone_its_data_or_the_building(site):
     await rig.wait(minutes=60, step_s=60)
     entries.async_remove_subentry(rig.entry, "hall")
     assert await site.statistics() == {"study"}
+    keep_an_hour_of(site.hass, "study", "building")
     await entries.async_remove(rig.entry.entry_id)
-    assert await site.statistics() == set()
+    assert await site.statistics() == await site.entity_statistics() == set()
 
 
 def keep_an_hour_of(hass, *owners):

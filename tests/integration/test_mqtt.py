@@ -142,6 +142,16 @@ async def test_a_flood_is_dropped_and_the_next_second_is_read(rig, publish, capl
     assert rig.state(CO2) == "650.0"
 
 
+async def test_a_motion_sensor_whose_clock_is_slow_is_dead_and_not_quiet(rig, publish):
+    await rig.start(rig.zone(sensors={}, mqtt=PIR[:1]))
+    await publish("pir", {"occupancy": True, "timestamp": "2027-01-05T08:00:00Z"})
+    await rig.wait(minutes=31)
+    assert list(rig.notices()) == ["dead_sources"]
+    await publish("pir", {"occupancy": True})
+    await rig.wait(minutes=1)
+    assert not rig.notices()
+
+
 async def test_set_up_does_not_wait_for_mqtt(rig):
     await rig.set("binary_sensor.pir", "on")
     await rig.start(rig.zone(mqtt=E_NOSE))

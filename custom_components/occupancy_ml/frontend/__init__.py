@@ -8,7 +8,6 @@ from homeassistant.components.http import StaticPathConfig
 from homeassistant.core import HomeAssistant
 
 from ..const import DOMAIN
-from ..use import async_start_use_log
 from .live import subscribe
 from .report_api import ReportView, get_report
 
@@ -18,7 +17,6 @@ PANEL_PATH = "occupancy-ml"
 
 async def async_setup_frontend(hass: HomeAssistant, _component: str) -> None:
     """Serve the frontend, once Home Assistant's own is set up."""
-    await async_start_use_log(hass)
     websocket_api.async_register_command(hass, subscribe)
     websocket_api.async_register_command(hass, get_report)
     hass.http.register_view(ReportView())

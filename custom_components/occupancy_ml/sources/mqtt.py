@@ -85,7 +85,7 @@ class MqttFeed:
             binding.source.key
             for device in self._devices
             for binding in device.bindings
-            if device.reachable and not binding.source.periodic
+            if device.reachable and not device.ignored and not binding.source.periodic
         }
 
 
@@ -114,6 +114,8 @@ class _Device:
         }
         self._second = self._messages = 0
         self._warned = False
+        self.ignored = False
+        """Whether its latest message could not be used, as when its clock is slow."""
 
     @property
     def reachable(self) -> bool:
@@ -128,7 +130,9 @@ class _Device:
             values = read(parse(payload_of(message)), self._fields, time())
         except PayloadError as error:
             self._warn_once(str(error))
+            self.ignored = not message.retain
             return
+        self.ignored = False
         readings = {
             self._keys[field]: value
             for field, value in values.items()
