@@ -539,3 +539,12 @@ async def test_resetting_what_was_learned_keeps_a_hold(rig):
     await rig.call("occupancy_ml.hold", device_id=rig.device_id(), mode="occupied")
     await rig.call("occupancy_ml.reset_learning", device_id=rig.device_id())
     assert (rig.state(MODE), rig.state(MODE, "reason")) == ("occupied", "hold")
+
+
+async def test_an_action_saves_only_its_own_zone_whose_file_goes_with_it(rig, hass_storage):
+    await rig.start(rig.zone(), rig.zone("Hall"))
+    await rig.call("occupancy_ml.boost", device_id=rig.device_id())
+    assert [key for key in hass_storage if ".control" in key] == ["occupancy_ml.control.study"]
+    rig.hass.config_entries.async_remove_subentry(rig.entry, "study")
+    await rig.hass.async_block_till_done()
+    assert "occupancy_ml.control.study" not in hass_storage

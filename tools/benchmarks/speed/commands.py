@@ -78,7 +78,7 @@ def figures() -> list[Figure]:
         start_up = run_command(Path(), f"{command.words.split()[0]} --help")
         print(f"{name}: starts in {start_up.cpu_s:.2f} s, {start_up.memory_mb:.0f} MB")
         usual, large = (_measure(command, scale * command.usual_size) for scale in SCALES)
-        found += growth(name, usual, large, start_up)
+        found += growth(name, usual, large, start_up=start_up)
         if name.startswith("replay"):
             found.append(Figure(f"replay of {large.units} days, s", large.cpu_s, at_most=30))
     return found

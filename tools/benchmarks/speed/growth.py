@@ -32,7 +32,7 @@ class Cost(NamedTuple):
         )
 
 
-def growth(name: str, usual: Cost, large: Cost, start_up: Usage = NO_START_UP) -> list[Figure]:
+def growth(name: str, usual: Cost, large: Cost, *, start_up: Usage = NO_START_UP) -> list[Figure]:
     """Print both costs, and return by how much more than the job they grew, net of start-up."""
     print(f"{name}: {usual}; {large}", flush=True)
 
