@@ -4,8 +4,8 @@ from collections.abc import Collection
 
 from .config import DWELLINGS, ZoneKind
 from .occupancy.context import NIGHT, HouseholdState, HouseholdStatus
-from .occupancy.saved import NEVER, Saved
 from .occupancy.stats import HOUR_S, inside
+from .saved import NEVER, Saved
 from .zone import Zone
 
 __all__ = ["Household", "HouseholdState", "HouseholdStatus"]

@@ -90,6 +90,7 @@ def test_a_lamp_that_follows_the_zone_does_not_hold_it_occupied_through_a_model(
     rig.readings["illuminance_lx"] = lambda: 400 * bool(rig.estimate.occupied)
     rig.pulse()
     assert rig.run(3)[-1].occupied
+    assert rig.zone.model_status is ModelStatus.IN_USE
     assert not rig.run(180)[-1].occupied
 
 

@@ -1,6 +1,6 @@
 """What people have today: a PIR with a timeout."""
 
-from occupancy_ml.occupancy.saved import NEVER
+from occupancy_ml.saved import NEVER
 from occupancy_ml.sleepir.cycle import Cycle
 from occupancy_ml.sleepir.detectors.adaptive import AdaptiveDetector
 from occupancy_ml.sleepir.detectors.base import Detector

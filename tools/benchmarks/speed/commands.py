@@ -14,7 +14,7 @@ from ...simulation.sleepir.fleets import TRAINING
 from ...simulation.thermal import MLX90640, ThermalRoom
 from ..figures import Figure
 from .growth import SCALES, Cost, growth
-from .office import START, TRAIN, ZONE_FILE, write_recording
+from .office import START, ZONE_FILE, write_recording
 from .process import run_command
 
 ROWS_A_RUN = 10
@@ -63,7 +63,11 @@ class _Command(NamedTuple):
 _FILES = "--zone zone.toml --out out"
 COMMANDS = {
     "replay, days": _Command(f"replay recording.csv {_FILES}", write_recording, 6),
-    "train, days": _Command(TRAIN, write_recording, 7),
+    "train, days": _Command(
+        "train recording.csv --zone zone.toml --labels labels.csv --out zone.model",
+        write_recording,
+        7,
+    ),
     "classifier, rows": _Command("classifier table.csv --group run --out out", _write_table, 120),
     "forecaster, days": _Command(f"forecaster recording.csv {_FILES}", write_recording, 6),
     "thermal count, frames": _Command("thermal count clip.npz --out out", _write_clip, 600),

@@ -2,20 +2,14 @@
 
 import csv
 from datetime import UTC, datetime
-from functools import cache
 from pathlib import Path
 from random import Random
-from tempfile import TemporaryDirectory
-
-from .process import run_command
 
 DAY_S = 86_400
 REPORT_EVERY_S = 30
 # A Tuesday at 09:00 UTC, so that even a short run has people in it.
 START = 1_799_139_600
 LABEL_EVERY_S = 900
-TRAIN = "train recording.csv --zone zone.toml --labels labels.csv --out zone.model"
-TRAINING_DAYS = 14
 ZONE_FILE = 'kind = "office"\ntime_zone = "UTC"\n'
 # Each role, with the value above which the `bayesian` helper takes it as a sign of people.
 SENSORS = {
@@ -70,16 +64,3 @@ def write_recording(folder: Path, days: int) -> None:
             write_readings((moment, *office.report(time)))
             if not time % LABEL_EVERY_S:
                 write_label((moment, office.people))
-
-
-@cache
-def trained_model() -> bytes:
-    """Return what `occupancy-ml train` makes of another office of this kind."""
-    with TemporaryDirectory() as name:
-        write_recording(Path(name), TRAINING_DAYS)
-        # A model that reads light or sound stands aside while they seem to follow the zone's own
-        # output, and would then be timed doing nothing.
-        recording = Path(name, "recording.csv")
-        recording.write_text(recording.read_text().replace("illuminance_lx,sound_db", "x,y"))
-        run_command(Path(name), TRAIN)
-        return Path(name, "zone.model").read_bytes()

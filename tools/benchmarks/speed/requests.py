@@ -21,7 +21,8 @@ from occupancy_ml.trained import ZoneModel
 from ...demo.home_assistant import DOMAIN, ZONE_FLOWS
 from ..figures import Figure
 from .growth import SCALES, Cost, growth
-from .office import DAY_S, SENSORS, Office, trained_model
+from .model import trained_model
+from .office import DAY_S, SENSORS, Office
 from .site import RECORDING, Site, on_site
 
 ZONES = 12

@@ -6,8 +6,8 @@ from enum import StrEnum
 from typing import Self
 
 from ..config import DWELLINGS, ZoneConfig, ZoneKind
-from ..occupancy.saved import Saved
 from ..quantities import Quantity
+from ..saved import Saved
 from ..zone import Zone
 from .outings import Outings
 from .routine import Routine

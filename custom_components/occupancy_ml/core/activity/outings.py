@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterable
 
 from ..inputs import Inputs
-from ..occupancy.saved import NEVER, Saved
 from ..quantities import Quantity
+from ..saved import NEVER, Saved
 from .signs import WORKED_BY_HAND, Sensor
 
 # What stirs this soon after the door is the same person on their way out.

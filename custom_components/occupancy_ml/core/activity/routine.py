@@ -1,6 +1,6 @@
 """When someone is usually up and about, and how long they usually keep still."""
 
-from ..occupancy.saved import Saved
+from ..saved import Saved
 
 HOURS = 24
 # Until a routine is learned, people are taken to be up between these hours.

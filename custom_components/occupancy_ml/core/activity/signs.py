@@ -1,8 +1,8 @@
 """Signs of life from on/off sensors."""
 
 from ..inputs import Inputs
-from ..occupancy.saved import NEVER, Saved
 from ..quantities import Quantity
+from ..saved import NEVER, Saved
 
 WORKED_BY_HAND = (Quantity.ACTIVITY, Quantity.WINDOW)
 SENSES_PEOPLE = (Quantity.MOTION, Quantity.PRESENCE)

@@ -5,7 +5,7 @@ from datetime import date, datetime, time, timedelta
 from statistics import median_low
 
 from ..config import ZoneConfig
-from .saved import NEVER, Saved
+from ..saved import NEVER, Saved
 from .stats import HOUR_S
 
 WEEKS_KEPT = 6

@@ -6,8 +6,8 @@ from enum import StrEnum
 from ..config import ZoneConfig, ZoneKind
 from ..inputs import Inputs
 from ..quantities import Quantity
+from ..saved import NEVER, Saved
 from .habits import HABITS
-from .saved import NEVER, Saved
 from .stats import HOUR_S, inside, sigmoid
 from .usual_hours import span
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ..config import ZoneConfig
 from ..observations import Period
-from .saved import Saved, untracked
+from ..saved import Saved, untracked
 from .stats import clamp, sigmoid
 
 KEPT = 50

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from math import log
 
 from ..config import ZoneConfig
+from ..saved import Saved
 from .habits import HABITS
-from .saved import Saved
 from .sensors.base import Sensor
 from .stats import Mean
 

@@ -5,7 +5,7 @@ from math import log
 from typing import ClassVar, NamedTuple
 
 from ..estimate import Reason
-from .saved import Saved
+from ..saved import Saved
 from .stats import Mean, clamp
 
 # Until a few hours have been seen, a busy room is guessed to read this many times an empty one.

@@ -9,6 +9,7 @@ from ..estimate import UNKNOWN, Estimate, Reason
 from ..inputs import Channel, Inputs
 from ..observations import Period
 from ..quantities import Quantity
+from ..saved import NEVER, Saved
 from .advice import Advice
 from .context import Context, HouseholdState
 from .corrections import Corrections, Word
@@ -17,7 +18,6 @@ from .habits import HABITS
 from .movement import MOST_EVENTS_PER_H, Movement
 from .overrule import overrule
 from .panel import Panel
-from .saved import NEVER, Saved
 from .sightings import Sightings
 from .stats import HOUR_S, clamp, sigmoid
 from .usual_hours import UsualHours

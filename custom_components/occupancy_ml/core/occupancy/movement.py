@@ -5,9 +5,9 @@ from math import expm1
 from ..config import ZoneConfig, ZoneKind
 from ..estimate import Reason
 from ..quantities import Quantity
+from ..saved import Saved
 from .context import Context
 from .habits import HABITS
-from .saved import Saved
 from .stats import HOUR_S, Mean
 from .stay import Rates, Stay
 from .trigger import Trigger

@@ -7,10 +7,10 @@ from typing import Self
 from ..config import ZoneConfig
 from ..estimate import Reason
 from ..inputs import Inputs
+from ..saved import Saved
 from .context import Context
 from .cues import Cue, Lesson, Signal
 from .habits import HABITS
-from .saved import Saved
 from .sensors import SENSORS
 from .sensors.co2 import Co2
 from .stats import clamp, follow, logit, sigmoid

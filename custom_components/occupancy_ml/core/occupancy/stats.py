@@ -3,7 +3,7 @@
 from math import exp, expm1, log
 from typing import Self
 
-from .saved import Saved
+from ..saved import Saved
 
 HOUR_S = 3600.0
 # A floor that starts from another counts it as this many hours, which outlasts any one stay.

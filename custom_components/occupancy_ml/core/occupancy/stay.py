@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from math import ceil, exp
 
-from .saved import Saved
+from ..saved import Saved
 
 # Short enough that no rate moves much of the belief in one step.
 LONGEST_STEP_H = 1 / 20

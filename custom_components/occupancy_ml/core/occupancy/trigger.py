@@ -2,7 +2,7 @@
 
 from ..estimate import Reason
 from ..quantities import Quantity
-from .saved import NEVER, Saved
+from ..saved import NEVER, Saved
 from .stats import HOUR_S, Mean
 
 # The reason that each kind gives, and how often per hour a moving person trips it.

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..config import WeeklyHours, ZoneConfig
+from ..saved import Saved, untracked
 from .habits import HABITS
-from .saved import Saved, untracked
 from .stats import inside, sigmoid
 
 WEEK_H = 168

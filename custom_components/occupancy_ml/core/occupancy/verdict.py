@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from ..config import ZoneConfig
 from ..estimate import Estimate, Reason
+from ..saved import NEVER, Saved
 from .habits import HABITS
-from .saved import NEVER, Saved
 from .stats import logit, sigmoid
 
 HYSTERESIS = 0.3  # in log odds

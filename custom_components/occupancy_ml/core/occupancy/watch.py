@@ -5,8 +5,8 @@ from typing import Self
 from ..config import ZoneConfig, ZoneKind
 from ..inputs import Inputs
 from ..quantities import Quantity
+from ..saved import NEVER, Saved
 from .context import Context
-from .saved import NEVER, Saved
 from .stats import HOUR_S, Mean
 from .trigger import TRIGGERS, Trigger
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ..occupancy.saved import NEVER
+from ..saved import NEVER
 from .advertisement import BTHOME_UUID, Report
 from .cycle import Cycle
 from .detectors.adaptive import AdaptiveDetector

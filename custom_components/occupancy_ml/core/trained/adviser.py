@@ -14,7 +14,8 @@ from .traces import WINDOWED
 # A model costs several steps of the estimator, so it runs this often, or when that is surprised.
 RUN_EVERY_S = 170.0
 SURPRISING_MARGIN = 0.7
-# A lamp that is this likely to be following our own output would hold the zone occupied.
+# Once the estimator sees nobody, a lamp that is this likely to be following our own output would
+# hold the zone occupied through the model.
 ECHO_CHANCE = 0.5
 
 
@@ -65,7 +66,7 @@ class Adviser:
                 return ModelStatus.MISSING_INPUT
             if not low <= value <= high:
                 return ModelStatus.UNFAMILIAR_INPUT
-        if any(signal.echo_chance > ECHO_CHANCE for signal in self._signals):
+        if self.features.margin <= 0 and any(s.echo_chance > ECHO_CHANCE for s in self._signals):
             return ModelStatus.UNFAMILIAR_INPUT
         return ModelStatus.IN_USE
 

@@ -6,8 +6,8 @@ from typing import ClassVar
 from ...config import ZoneConfig
 from ...estimate import Reason
 from ...inputs import Inputs
+from ...saved import Saved
 from ..cues import Cue, Signal
-from ..saved import Saved
 from ..stats import follow
 from .base import Sensor
 

@@ -5,8 +5,8 @@ from typing import ClassVar
 
 from ...config import ZoneConfig
 from ...inputs import Channel, Inputs
+from ...saved import NEVER, Saved
 from ..cues import Signal
-from ..saved import NEVER, Saved
 from ..stats import HOUR_S, Floor
 
 # Across a longer gap, the change between two readings says nothing.

@@ -1,6 +1,6 @@
 """Tells a CO2 sensor's self-calibration from a change in the air."""
 
-from ..saved import Saved
+from ...saved import Saved
 from ..stats import Mean
 
 # A jump is suspect if it is this big, beyond the sensor's noise, and comes out of the blue.

@@ -12,7 +12,7 @@ from dataclasses import replace
 from math import copysign, exp, sqrt
 from typing import Any
 
-from ...occupancy.saved import NEVER
+from ...saved import NEVER
 from ..cycle import Cycle
 from ..shutter import SAFE_CYCLE, SAFE_REVISION
 from .base import MAX_GAP_S, Detector

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import ClassVar
 
-from ...occupancy.saved import Saved
+from ...saved import Saved
 from ..cycle import Cycle
 
 # After a longer silence anyone may have come or gone, so what a detector believed is void.

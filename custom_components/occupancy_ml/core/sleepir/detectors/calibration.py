@@ -2,7 +2,7 @@
 
 from math import copysign, pi, sqrt, tanh
 
-from ...occupancy.saved import Saved
+from ...saved import Saved
 from ..cycle import Cycle
 
 # Starting values, until the node has shown its own.

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...inference import Model, ModelError
-from ...occupancy.saved import NEVER
+from ...saved import NEVER
 from ..cycle import Cycle
 from ..shutter import SAFE_REVISION
 from .base import MAX_GAP_S, Detector

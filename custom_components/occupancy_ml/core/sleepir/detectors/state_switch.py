@@ -2,7 +2,7 @@
 
 from statistics import fmean
 
-from ...occupancy.saved import NEVER
+from ...saved import NEVER
 from ..cycle import Cycle
 from ..shutter import SAFE_REVISION
 from .base import MAX_GAP_S, Detector
