@@ -1,51 +1,24 @@
 """Control of real entity platforms. The decision itself is tested with the core."""
 
-import shutil
-from pathlib import Path
 from unittest.mock import patch
 
 import pytest
 from homeassistant.components.climate import ClimateEntityFeature
 from homeassistant.exceptions import HomeAssistantError, ServiceValidationError
 from homeassistant.helpers import entity_registry as er
-from homeassistant.setup import async_setup_component
 from homeassistant.util.unit_system import US_CUSTOMARY_SYSTEM
-from homeassistant.util.yaml import load_yaml
 
-from tests.integration.devices import Damper, Fan, Switch, Thermostat, install
-from tests.integration.rig import CO2, PIR
-
-RADIATOR = "climate.radiator"
-CONTROL = "switch.study_thermostat_control"
-MODE = "sensor.study_mode"
-DEVICES = "occupancy_ml.devices"
-BLUEPRINTS = Path(__file__).parents[2] / "blueprints"
-BLUEPRINT = "occupancy_ml/thermostat_follows_in_use.yaml"
-
-
-async def start(rig, thermostat=None, *zones, control=True, **options):
-    """Set up an empty study with a radiator."""
-    thermostat = await install(rig.hass, "climate", thermostat or Thermostat("Radiator"))
-    await rig.set(PIR, "off")
-    await rig.start(*zones or [rig.zone(thermostats=[RADIATOR])], **options)
-    if control:
-        await rig.call("switch.turn_on", entity_id=CONTROL)
-    return thermostat
-
-
-def range_thermostat():
-    return Thermostat(
-        "Radiator",
-        hvac_mode="heat_cool",
-        hvac_modes=["off", "heat_cool"],
-        supported_features=ClimateEntityFeature.TARGET_TEMPERATURE_RANGE,
-        target_temperature_low=20,
-        target_temperature_high=24,
-    )
-
-
-async def set_back(rig):
-    await rig.call("occupancy_ml.hold", device_id=rig.device_id(), mode="unoccupied")
+from tests.integration.devices import Thermostat, install
+from tests.integration.radiator import (
+    CONTROL,
+    DEVICES,
+    MODE,
+    RADIATOR,
+    range_thermostat,
+    set_back,
+    start,
+)
+from tests.integration.rig import PIR
 
 
 async def test_nothing_is_written_until_control_is_on_but_the_decision_shows(rig):
@@ -281,174 +254,6 @@ async def test_an_open_window_pauses_heating(rig):
     assert radiator.target_temperature < 21
 
 
-async def test_the_dial_moves_the_setback_and_is_kept(rig):
-    await start(rig, control=False)
-    await rig.call("occupancy_ml.hold", device_id=rig.device_id(), mode="standby")
-    setpoints = []
-    for savings in (0, 100):
-        await rig.call("number.set_value", entity_id="number.building_savings", value=savings)
-        await rig.restart()
-        setpoints.append(float(rig.state("sensor.study_heating_setpoint")))
-    assert 21 > setpoints[0] > setpoints[1]
-
-
-async def test_a_boost_ends_by_itself_and_a_hold_when_resumed(rig):
-    await start(rig)
-    await rig.call("occupancy_ml.boost", device_id=rig.device_id(), duration={"minutes": 10})
-    assert rig.state(MODE, "reason") == "boost"
-    assert rig.state(MODE, "next_change").isoformat() == "2027-01-05T09:10:00+00:00"
-    await rig.wait(minutes=11)
-    assert rig.state(MODE, "reason") != "boost"
-    await set_back(rig)
-    assert rig.state(MODE, "reason") == "hold"
-    await rig.call("occupancy_ml.resume", device_id=rig.device_id())
-    assert rig.state(MODE, "reason") != "hold"
-
-
-async def test_a_holiday_survives_a_restart_and_preheats_for_the_return(rig):
-    radiator = await start(rig, None, rig.zone(kind="living", thermostats=[RADIATOR]))
-    with pytest.raises(ServiceValidationError, match="in the future"):
-        await rig.call("occupancy_ml.holiday", end="2027-01-05 09:00")
-    await rig.call("occupancy_ml.holiday", end="2027-01-05 22:00")
-    await rig.restart()
-    await rig.wait(minutes=120, step_s=120)
-    assert rig.state(MODE, "reason") == "holiday"
-    await rig.wait(minutes=590, step_s=300)
-    assert (rig.state(MODE), radiator.target_temperature) == ("preconditioning", 21)
-    await rig.wait(minutes=15)
-    assert rig.state("switch.building_holiday") == "off"
-
-
-async def test_a_closure_holds_while_its_calendar_is_down_and_can_be_cut_short(rig):
-    event = {"start_time": "2027-01-04 00:00:00", "end_time": "2027-01-09 00:00:00"}
-    await rig.set("calendar.closures", "on", all_day=True, **event)
-    await start(rig, closures=rig.reference("calendar.closures"))
-    holiday = "switch.building_holiday"
-    assert rig.state(holiday, "end").isoformat() == "2027-01-08T23:00:00+00:00"
-    await rig.set("calendar.closures", "unavailable")
-    await rig.wait(minutes=1)
-    assert rig.state(holiday) == "on"
-    await rig.set("calendar.closures", "on", **event)
-    await rig.call("switch.turn_off", entity_id=holiday)
-    await rig.wait(minutes=1)
-    assert rig.state(holiday) == "off"
-
-
-@pytest.mark.parametrize(
-    ("domain", "device", "running", "stopped"),
-    [
-        ("fan", Fan, "on", "off"),
-        ("switch", Switch, "on", "off"),
-        ("cover", Damper, "open", "closed"),
-    ],
-)
-async def test_ventilation_is_opt_in_follows_co2_and_is_put_back(
-    rig, domain, device, running, stopped
-):
-    await install(rig.hass, domain, device("Vent"))
-    vent = f"{domain}.vent"
-    await rig.set(PIR, "on")
-    await rig.set(CO2, 1400)
-    sensors = {PIR: "presence", CO2: "co2_ppm"}
-    await rig.start(rig.zone(sensors=sensors, control={"fans": [rig.reference(vent)]}))
-    await rig.wait(minutes=2)
-    assert (rig.state("sensor.study_ventilation_demand"), rig.state(vent)) == ("100", stopped)
-    await rig.call("switch.turn_on", entity_id="switch.study_ventilation_control")
-    assert rig.state(vent) == running
-    await rig.call("switch.turn_off", entity_id="switch.study_ventilation_control")
-    assert rig.state(vent) == stopped
-
-
-@pytest.fixture
-def use_blueprint(rig, tmp_path):
-    async def use():
-        rig.hass.config.config_dir = str(tmp_path)
-        shutil.copytree(BLUEPRINTS, tmp_path / "blueprints")
-        inputs = {"in_use": "binary_sensor.study_in_use", "thermostat": RADIATOR}
-        blueprint = {
-            "path": BLUEPRINT,
-            "input": inputs | {"comfort": 22, "setback": 17},
-        }
-        config = {"automation": {"alias": "Study", "use_blueprint": blueprint}}
-        assert await async_setup_component(rig.hass, "automation", config)
-
-    return use
-
-
-async def test_the_blueprint_picks_comfort_when_unknown_and_never_turns_on(rig, use_blueprint):
-    radiator = await start(rig, control=False)
-    await use_blueprint()
-    await rig.set(PIR, "unavailable")
-    await rig.set(PIR, "off")
-    await rig.unload()
-    radiator.change(hvac_mode="off")
-    await rig.restart()
-    assert [write["temperature"] for write in radiator.writes] == [22, 17, 22]
-
-
-async def test_a_thermostat_that_the_blueprint_drives_is_refused(rig, use_blueprint):
-    radiator = await start(rig)
-    await set_back(rig)
-    await use_blueprint()
-    await rig.wait(minutes=1.5)
-    assert radiator.target_temperature == 21
-    assert rig.notices() == {"two_writers": "- Radiator"}
-    await rig.call("switch.turn_off", entity_id=CONTROL)
-    with pytest.raises(ServiceValidationError, match="already drives Radiator"):
-        await rig.call("switch.turn_on", entity_id=CONTROL)
-
-
-async def test_the_blueprint_leaves_comfort_behind_when_home_assistant_stops(rig, use_blueprint):
-    radiator = await start(rig, control=False)
-    await use_blueprint()
-    await rig.call("automation.trigger", entity_id="automation.study")
-    assert radiator.target_temperature == 17
-    await rig.hass.async_stop()
-    assert radiator.target_temperature == 22
-
-
-async def test_the_blueprints_winter_setback_never_cools_a_room(rig, use_blueprint):
-    unit = await start(rig, Thermostat("Radiator", hvac_modes=["heat", "cool"]), control=False)
-    await use_blueprint()
-    await rig.call("automation.trigger", entity_id="automation.study")
-    unit.change(hvac_mode="cool")
-    await rig.hass.async_block_till_done()
-    unit.change(target_temperature=25)
-    await rig.pulse()
-    await rig.wait(minutes=60, step_s=60)
-    assert [write["temperature"] for write in unit.writes] == [17, 22]
-
-
-async def test_the_blueprint_offers_no_sensor_but_in_use(rig):
-    await start(rig, control=False)
-    inputs = load_yaml(BLUEPRINTS / "automation" / BLUEPRINT)["blueprint"]["input"]
-    wanted = inputs["in_use"]["selector"]["entity"]["filter"]
-    offered = [
-        state.entity_id
-        for state in rig.hass.states.async_all(wanted["domain"])
-        if state.attributes.get("device_class") == wanted["device_class"]
-    ]
-    assert offered == ["binary_sensor.study_in_use"]
-
-
-@pytest.mark.parametrize("how", ["turned off", "deleted"])
-async def test_the_blueprints_setback_is_not_taken_for_comfort(rig, use_blueprint, how):
-    radiator = await start(rig, control=False)
-    await use_blueprint()
-    await rig.call("automation.trigger", entity_id="automation.study")
-    if how == "turned off":
-        await rig.call("automation.turn_off", entity_id="automation.study")
-    else:
-        await rig.wait(minutes=1)
-        with patch("homeassistant.config.load_yaml_config_file", return_value={}):
-            await rig.call("automation.reload")
-        await rig.restart()
-    assert radiator.target_temperature == 17
-    await rig.call("switch.turn_on", entity_id=CONTROL)
-    await rig.set(PIR, "on")
-    assert radiator.target_temperature == 22
-
-
 async def test_a_comfort_setting_made_before_control_is_on_outlasts_a_reload(rig):
     await start(rig, control=False)
     await rig.call("number.set_value", entity_id="number.study_comfort_heating", value=23)
@@ -532,19 +337,3 @@ async def test_a_thermostat_that_is_added_later_does_not_find_control_on(rig, wh
     await rig.call("switch.turn_on", entity_id=CONTROL)
     await rig.wait(minutes=0.5)
     assert not rig.notices()
-
-
-async def test_resetting_what_was_learned_keeps_a_hold(rig):
-    await start(rig)
-    await rig.call("occupancy_ml.hold", device_id=rig.device_id(), mode="occupied")
-    await rig.call("occupancy_ml.reset_learning", device_id=rig.device_id())
-    assert (rig.state(MODE), rig.state(MODE, "reason")) == ("occupied", "hold")
-
-
-async def test_an_action_saves_only_its_own_zone_whose_file_goes_with_it(rig, hass_storage):
-    await rig.start(rig.zone(), rig.zone("Hall"))
-    await rig.call("occupancy_ml.boost", device_id=rig.device_id())
-    assert [key for key in hass_storage if ".control" in key] == ["occupancy_ml.control.study"]
-    rig.hass.config_entries.async_remove_subentry(rig.entry, "study")
-    await rig.hass.async_block_till_done()
-    assert "occupancy_ml.control.study" not in hass_storage

@@ -1,40 +1,25 @@
-"""What the card, the building view and the report are told. The browser's side is in tests/e2e."""
+"""The use report, and the statistics behind it. The browser's side is in tests/e2e."""
 
 import csv
 import io
-from contextlib import nullcontext
 
 import pytest
-from homeassistant.auth.const import GROUP_ID_ADMIN, GROUP_ID_READ_ONLY, GROUP_ID_USER
-from homeassistant.auth.models import Group
-from homeassistant.components.frontend import DATA_EXTRA_MODULE_URL, DATA_PANELS
 from homeassistant.components.recorder.statistics import (
     async_add_external_statistics,
     async_import_statistics,
-    async_list_statistic_ids,
-    get_metadata,
 )
 from homeassistant.config_entries import ConfigSubentry
-from homeassistant.core import Context
-from homeassistant.exceptions import Unauthorized
-from homeassistant.helpers import area_registry as ar, device_registry as dr, floor_registry as fr
-from homeassistant.helpers.recorder import get_instance
-from homeassistant.setup import async_setup_component
+from homeassistant.helpers import device_registry as dr
 from homeassistant.util import dt as dt_util
-from pytest_homeassistant_custom_component.common import CLIENT_ID, MockUser
 from pytest_homeassistant_custom_component.components.recorder.common import (
     async_wait_recording_done,
 )
 
-from custom_components.occupancy_ml.core.control import Mode
-from custom_components.occupancy_ml.frontend import BUNDLE
 from custom_components.occupancy_ml.frontend.report import REPORT_LOCK
 from custom_components.occupancy_ml.use import USE, UseLog
-from tests.integration.devices import Thermostat, install
+from tests.integration.frontend.site import COUNTER, HALL_COUNTER, TODAY
 from tests.integration.rig import CO2
 
-COUNTER, HALL_COUNTER = "sensor.counter", "sensor.hall_counter"
-TODAY = {"first_day": "2027-01-05", "last_day": "2027-01-05"}
 TUESDAY = 24
 MEAN = {
     "name": None,
@@ -43,199 +28,6 @@ MEAN = {
     "unit_class": None,
     "unit_of_measurement": None,
 }
-
-
-@pytest.fixture
-def mock_recorder_before_hass(recorder_db_url):
-    """Prepare the database before Home Assistant starts."""
-
-
-@pytest.fixture
-async def site(recorder_mock, rig, hass_ws_client, hass_client):
-    """Run a study with a radiator, upstairs, and a hall."""
-    hass = rig.hass
-    assert await async_setup_component(hass, "frontend", {})
-    radiator = await install(hass, "climate", Thermostat("Radiator"))
-    await rig.set(COUNTER, 2)
-    await rig.set(HALL_COUNTER, 0)
-    await rig.set(CO2, 600, unit_of_measurement="ppm")
-    await rig.start(
-        rig.zone(
-            sensors={COUNTER: "people_count", CO2: "co2_ppm"},
-            thermostats=["climate.radiator"],
-            tuning={"capacity": 8, "in_use_hold_min": 1},
-        ),
-        rig.zone("Hall", {HALL_COUNTER: "people_count"}),
-    )
-    await hass.async_block_till_done(wait_background_tasks=True)
-    floor = fr.async_get(hass).async_create("Upstairs", level=1)
-    area = ar.async_get(hass).async_create("Study", floor_id=floor.floor_id)
-    dr.async_get(hass).async_update_device(rig.device_id(), area_id=area.id)
-    await rig.wait(minutes=1)
-    return Site(rig, radiator, hass_ws_client, hass_client)
-
-
-class Site:
-    def __init__(self, rig, radiator, ws_client, client):
-        self.rig, self.hass, self.radiator = rig, rig.hass, radiator
-        self._ws_client, self._client = ws_client, client
-
-    async def token(self, who):
-        """Log in as a member of a group, or as someone with a policy of their own."""
-        auth = self.hass.auth
-        if isinstance(who, str):
-            group = await auth.async_get_group(who)
-        else:
-            group = Group(name="Own", policy=who)
-        user = MockUser(groups=[group]).add_to_hass(self.hass)
-        return auth.async_create_access_token(
-            await auth.async_create_refresh_token(user, CLIENT_ID)
-        )
-
-    async def ask(self, command, who=GROUP_ID_ADMIN, **fields):
-        socket = await self._ws_client(self.hass, await self.token(who))
-        await socket.send_json_auto_id({"type": f"occupancy_ml/{command}", **fields})
-        return socket, await socket.receive_json()
-
-    async def subscribe(self, who=GROUP_ID_ADMIN, **fields):
-        socket, _ = await self.ask("subscribe", who, **fields)
-        return socket, (await socket.receive_json())["event"]["zones"]
-
-    async def now(self, who=GROUP_ID_ADMIN, **fields):
-        socket, zones = await self.subscribe(who, **fields)
-        await socket.close()
-        return zones
-
-    async def news(self, socket):
-        """Return the events that are sent in the next second."""
-        await self.rig.wait(minutes=1 / 60, step_s=1)
-        await socket.send_json_auto_id({"type": "ping"})
-        events = []
-        while (message := await socket.receive_json())["type"] != "pong":
-            events.append(message.get("event"))
-        return events
-
-    async def report(self, who=GROUP_ID_ADMIN, **fields):
-        socket, reply = await self.ask("report", who, **TODAY | fields)
-        await socket.close()
-        return reply.get("result") or reply["error"]["message"]
-
-    async def get(self, path, who=GROUP_ID_ADMIN, **query):
-        client = await self._client(await self.token(who))
-        return await client.get(path, params=query)
-
-    async def entity_statistics(self):
-        await async_wait_recording_done(self.hass)
-        found = await get_instance(self.hass).async_add_executor_job(get_metadata, self.hass)
-        return {name for name in found if name.endswith("people") and ":" not in name}
-
-    async def statistics(self):
-        await async_wait_recording_done(self.hass)
-        ids = [row["statistic_id"] for row in await async_list_statistic_ids(self.hass)]
-        return {name.split(":")[1].split("_")[0] for name in ids if ":" in name}
-
-
-async def test_the_bundle_is_served_and_the_panel_is_in_the_sidebar(site):
-    [url] = site.hass.data[DATA_EXTRA_MODULE_URL].urls
-    assert await (await site.get(url)).read() == BUNDLE.read_bytes()
-    assert not site.hass.data[DATA_PANELS]["occupancy-ml"].require_admin
-
-
-async def test_a_subscription_sends_changes_through_a_reload_and_a_deletion(site):
-    rig = site.rig
-    socket, zones = await site.subscribe()
-    assert zones["study"]["floor"] == {"id": "upstairs", "name": "Upstairs", "level": 1}
-    assert (zones["study"]["people"], zones["hall"]["occupied"]) == (2, False)
-    assert await site.news(socket) == []
-
-    await rig.set(CO2, 700, unit_of_measurement="ppm")
-    await rig.set(CO2, 800, unit_of_measurement="ppm")
-    [event] = await site.news(socket)
-    assert {key: zone["co2_ppm"] for key, zone in event["zones"].items()} == {"study": 800}
-
-    await rig.unload()
-    assert await site.news(socket) == [{"running": False, "zones": {"study": None, "hall": None}}]
-    await site.hass.config_entries.async_setup(rig.entry.entry_id)
-    assert (await site.news(socket))[-1]["zones"].keys() == {"study", "hall"}
-    await rig.set(HALL_COUNTER, 3)
-    assert (await site.news(socket))[-1]["zones"]["hall"]["occupied"]
-
-    site.hass.config_entries.async_remove_subentry(rig.entry, "hall")
-    await site.hass.async_block_till_done()
-    assert (await site.news(socket))[-1]["zones"]["hall"] is None
-
-    await socket.send_json_auto_id({"type": "unsubscribe_events", "subscription": 1})
-    assert (await socket.receive_json())["success"]
-    await rig.set(CO2, 900, unit_of_measurement="ppm")
-    assert await site.news(socket) == []
-
-
-async def test_a_card_is_told_of_its_own_zone_with_the_evidence(site):
-    await site.rig.set(CO2, "unavailable")
-    [zone] = (await site.now(device_id=site.rig.device_id())).values()
-    evidence = {one["role"]: one for one in zone["evidence"]}
-    assert evidence["people_count"]["weight"] > 0
-    assert (evidence["people_count"]["silent"], evidence["co2_ppm"]["silent"]) == (False, True)
-    assert zone["co2_entities"] == [CO2]
-    assert zone["entities"]["undo_correction"] == "button.study_undo_correction"
-    assert (zone["mode"], zone["followed"]) == ("occupied", False)
-    assert await site.now(device_id="deleted") == {}
-
-
-async def test_each_trouble_is_flagged(site):
-    rig = site.rig
-
-    async def attention():
-        return (await site.now())["study"]["attention"]
-
-    site.radiator.change(hvac_action="heating")
-    assert await attention() == []
-    await rig.set(CO2, 1050, unit_of_measurement="ppm")
-    assert await attention() == ["over_co2_limit"]
-    await rig.set(CO2, 2500, unit_of_measurement="ppm")
-    await rig.wait(minutes=2)
-    assert await attention() == ["bad_air", "over_co2_limit"]
-    await rig.set(CO2, "unavailable")
-    assert await attention() == ["dead_sensor"]
-    await rig.set(CO2, 430, unit_of_measurement="ppm")
-    await rig.set(COUNTER, 0)
-    await rig.wait(minutes=15)
-    assert await attention() == ["conditioned_empty"]
-    await rig.call("switch.turn_on", entity_id="switch.study_thermostat_control")
-    await rig.wait(minutes=2)
-    assert await attention() == []
-    await rig.call("occupancy_ml.boost", device_id=rig.device_id())
-    await rig.wait(minutes=2)
-    assert await attention() == ["conditioned_empty"]
-    site.radiator.change(available=False)
-    rig.entry.runtime_data.control.zones["study"].override = Mode.STANDBY  # as a BMS's write does
-    await rig.wait(minutes=1)
-    assert await attention() == ["device_fault", "override"]
-
-
-async def test_people_see_and_correct_only_what_they_may_and_only_administrators_export(site):
-    device = {"device_id": site.rig.device_id()}
-    assert (await site.now(GROUP_ID_USER, **device))["study"]["can_correct"]
-    assert not (await site.now(GROUP_ID_READ_ONLY, **device))["study"]["can_correct"]
-
-    for who, allowed in ((GROUP_ID_USER, True), (GROUP_ID_READ_ONLY, False)):
-        token = site.hass.auth.async_validate_access_token(await site.token(who))
-        with nullcontext() if allowed else pytest.raises(Unauthorized):
-            await site.hass.services.async_call(
-                "occupancy_ml",
-                "correct",
-                device | {"count": 1},
-                blocking=True,
-                context=Context(user_id=token.user.id),
-            )
-
-    hall_only = {"entities": {"entity_ids": {"binary_sensor.hall_occupancy": True}}}
-    assert (await site.now(hall_only)).keys() == {"hall"}
-    assert await site.now(hall_only, **device) == {}
-    assert [zone["name"] for zone in (await site.report(hall_only))["zones"]] == ["Hall"]
-
-    download = await site.get("/api/occupancy_ml/report/zones.csv", GROUP_ID_USER, **TODAY)
-    assert download.status == 401
 
 
 async def test_the_report_adds_up_a_morning(site):
