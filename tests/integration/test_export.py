@@ -193,6 +193,19 @@ async def test_the_recorder_fills_in_before_the_long_recording_and_what_a_crash_
     assert 0 < sum(flips) <= 4
 
 
+@pytest.mark.parametrize("recorder_config", [{"exclude": {"entities": [PIR]}}])
+async def test_a_sensor_that_the_recorder_lacks_does_not_hold_through_a_gap(
+    recorder_mock, rig, export
+):
+    await rig.set(PIR, "on")
+    await rig.set(CO2, 500)
+    await rig.start(rig.zone(sensors=SENSORS, recording_mb=5))
+    await rig.wait(minutes=2)
+    await rig.dialog("recording", {"enabled": False, "recording_mb": 5})
+    await rig.wait(minutes=45, step_s=300)
+    assert [value for value, _ in groupby(column(await export()))] == ["1", "unavailable"]
+
+
 @pytest.mark.parametrize("recording_mb", [None, 5])
 async def test_nothing_holds_while_home_assistant_is_long_stopped(
     recorder_mock, rig, export, recording_mb

@@ -152,6 +152,17 @@ async def test_a_motion_sensor_whose_clock_is_slow_is_dead_and_not_quiet(rig, pu
     assert not rig.notices()
 
 
+async def test_an_old_off_is_not_believed_once_a_sensors_clock_has_gone_wrong(rig, publish):
+    await rig.start(rig.zone(sensors={}, mqtt=PIR[:1]))
+    await publish("pir", {"occupancy": False})
+    for state in ("off", "unknown"):
+        await publish("pir", {"occupancy": True, "timestamp": "2027-01-05T08:00:00Z"})
+        await rig.wait(minutes=1)
+        assert rig.state(OCCUPANCY) == state
+    await publish("pir", {"occupancy": True})
+    assert rig.state(OCCUPANCY) == "on"
+
+
 async def test_set_up_does_not_wait_for_mqtt(rig):
     await rig.set("binary_sensor.pir", "on")
     await rig.start(rig.zone(mqtt=E_NOSE))

@@ -130,6 +130,10 @@ class _Device:
             values = read(parse(payload_of(message)), self._fields, time())
         except PayloadError as error:
             self._warn_once(str(error))
+            if self.ignored and any(value is not None for value in self._held.values()):
+                # One may be noise. After two, an "off" that we hold may hide someone who came.
+                self._held = dict.fromkeys(self._held)
+                self._report(self._held)
             self.ignored = not message.retain
             return
         self.ignored = False

@@ -1,6 +1,9 @@
 """A stored file is corrupt."""
 
 import json
+from errno import EROFS
+from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from homeassistant.config_entries import ConfigEntryState
@@ -99,3 +102,9 @@ async def test_a_setback_that_is_newer_than_a_backup_outlasts_a_slow_start(rig, 
     await disk.start_from(disk.files(), radiator, setback, boot_min=2)
     await rig.wait(minutes=5)
     assert (radiator.target_temperature, rig.state(COMFORT)) == (22, "22")
+
+
+async def test_the_spare_is_read_though_a_bad_file_cannot_be_moved_aside(rig, radiator, crash):
+    with patch.object(Path, "replace", side_effect=OSError(EROFS, "Read-only file system")):
+        await crash(DAMAGES["a list"], "devices")
+    assert (rig.state(CONTROL), rig.state(COMFORT)) == ("on", "22")
