@@ -9,19 +9,9 @@ from homeassistant.setup import async_setup_component
 from custom_components.occupancy_ml.const import DOMAIN
 from tests.integration.bacnet.site import Site
 from tests.integration.conftest import upload  # noqa: F401
+from tests.integration.faults.conftest import hass_config_dir, hass_storage  # noqa: F401
 from tests.integration.peripherals.air import Air
-from tests.integration.peripherals.test_sleepir import RADIO
-
-
-@pytest.fixture
-def hass_storage():
-    """Leave the stores unmocked."""
-    return {}
-
-
-@pytest.fixture
-def hass_config_dir(tmp_path):
-    return str(tmp_path)
+from tests.integration.peripherals.test_sleepir import RADIO, no_other_integrations  # noqa: F401
 
 
 @pytest.fixture
@@ -36,13 +26,6 @@ def expected_lingering_timers():
 
 
 @pytest.fixture
-def no_other_integrations():
-    """Keep BTHome, whose library is not installed, from discovering the nodes too."""
-    with patch("homeassistant.loader.BLUETOOTH", []):
-        yield
-
-
-@pytest.fixture
 async def site(
     recorder_mock,
     hass,
@@ -50,7 +33,7 @@ async def site(
     socket_enabled,
     freezer,
     mqtt_mock,
-    no_other_integrations,
+    no_other_integrations,  # noqa: F811
     enable_bluetooth,
 ):
     """Return a site with nothing set up. BACnet needs the test's clock marked to tick."""

@@ -11,7 +11,7 @@ from occupancy_ml.quantities import Quantity
 from occupancy_ml.trained import ZoneModel
 
 from ...recording import read_labels
-from ...training.zone import Outcome, collect, report, train
+from ...training.zone import Outcome, collect, recorded_part, report, train
 from ...training.zone.comparison import fit
 from ..accuracy.measures import Scores
 from ..accuracy.recorded import Recorded
@@ -82,7 +82,7 @@ def _score_air_alone(folder: Path) -> dict[str, Scores] | None:
 
 
 def _compare(recorded: Recorded, folder: Path, started: float) -> tuple[dict[str, Scores], float]:
-    labels = read_labels(folder / "labels.csv", recorded.zone)
+    labels = list(recorded_part(read_labels(folder / "labels.csv", recorded.zone), recorded.rows))
     outcome = train(collect(recorded.config, recorded.rows, labels))
     report(outcome, folder.name)
     seconds = process_time() - started

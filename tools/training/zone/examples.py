@@ -18,7 +18,7 @@ from occupancy_ml.trained.features import CLOCK, ESTIMATOR, name_of, parts_of
 from occupancy_ml.zone import Zone
 
 from ...recording import Row
-from .moments import PERIOD_STEP_S, moments_of
+from .moments import moments_of
 
 # Flaky sensors are left out until all the others report at this share of the labels.
 LEAST_COVERAGE = 0.8
@@ -67,7 +67,10 @@ class Examples:
 
 
 def collect(config: ZoneConfig, rows: Iterable[Row], labels: Sequence[Correction]) -> Examples:
-    """Run a zone with no labels up to the last of them, and note its features at each."""
+    """Run a zone with no labels up to the last of them, and note its features at each.
+
+    The labels must lie within the recording, as `recorded_part` leaves them.
+    """
     # While a counter reports it overrules any model, and it may only be on loan.
     kept = tuple(s for s in config.sources if s.quantity is not Quantity.PEOPLE_COUNT)
     if not kept:
@@ -109,19 +112,15 @@ def _watch(
             if (estimate := zone.advance(moment.time)).occupied is not None:
                 yield moment, estimate.reason in _SIGHTINGS, features.read()
 
-    last_time = inf
     for row in rows:
-        while last_time == inf and waiting and waiting[0].time < row.time:
-            waiting.popleft()
         yield from due(row.time)
         if not waiting:
             return
         for observation in row.observations:
             if observation.source in zone.inputs.channels:
                 zone.observe(observation)
-        zone.advance(last_time := row.time)
-    if last_time < inf:
-        yield from due(last_time + PERIOD_STEP_S)
+        zone.advance(row.time)
+    yield from due(inf)
 
 
 def _dependable(
