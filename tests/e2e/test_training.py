@@ -18,7 +18,7 @@ from custom_components.occupancy_ml.journal.segments import Segments, line_of
 from custom_components.occupancy_ml.sources import Record
 from occupancy_ml_tools.demo.home_assistant import ZONE_FLOWS
 from occupancy_ml_tools.demo.processes import until
-from occupancy_ml_tools.demo.setup import add_building, add_zone
+from occupancy_ml_tools.demo.setup import add_building, add_zone, proposed
 
 PIR, WIFI = "binary_sensor.lab_pir", "sensor.lab_wifi"
 DAYS = 4
@@ -53,6 +53,13 @@ async def command(*words):
     assert await process.wait() == 0
 
 
+async def sent(home, model):
+    """Upload a file, and return a form's answer that names it."""
+    form = aiohttp.FormData()
+    form.add_field("file", model.read_bytes(), filename=model.name)
+    return {"file": (await home.request("POST", "/api/file_upload", data=form))["file_id"]}
+
+
 class Lab:
     def __init__(self, home, entry_id, zone_id):
         self.home, self._dialog = home, {"handler": [entry_id, "zone"], "subentry_id": zone_id}
@@ -72,10 +79,7 @@ class Lab:
         return folder / "Lab"
 
     async def upload(self, model):
-        form = aiohttp.FormData()
-        form.add_field("file", model.read_bytes(), filename=model.name)
-        sent = await self.home.request("POST", "/api/file_upload", data=form)
-        return await self.dialog("upload", {"file": sent["file_id"]})
+        return await self.dialog("upload", await sent(self.home, model))
 
     async def sense(self, people):
         # A sensor that comes back is weighed at once, which spares waiting for the zone's minute.
@@ -141,3 +145,53 @@ async def test_a_model_trained_on_an_export_runs_live_as_it_does_in_replay(bare_
     await home.wait_for("sensor.lab_model", "in_use")
     rows = (await lab.export(tmp_path / "later") / "recording.csv").read_text()
     assert rows.startswith((present / "recording.csv").read_text())
+
+
+async def test_a_classifier_trained_on_a_table_names_what_its_entities_smell(bare_home, tmp_path):
+    home, table, model, chance = (
+        bare_home,
+        tmp_path / "nose.csv",
+        tmp_path / "nose.model",
+        Random(0),
+    )
+    smells = {"cooking": (8, 2), "cleaning": (2, 8)}
+    rows = [
+        f"{label},{chance.gauss(mq2, 1):.2f},{chance.gauss(mq135, 1):.2f}"
+        for label, (mq2, mq135) in [*smells.items()] * 50
+    ]
+    table.write_text("\n".join(["label,mq2,mq135", *rows]))
+    await command("classifier", table, "--method", "autoencoder/vote", "--out", model)
+
+    async def smell(mq2, mq135):
+        await home.post("/api/states/sensor.nose_mq2", {"state": mq2})
+        await home.post("/api/states/sensor.nose_mq135", {"state": mq135})
+
+    await smell(5, 5)
+    handler = [await add_building(home), "classifier"]
+    step = await home.run_flow(ZONE_FLOWS, handler, await sent(home, model), {"name": "Kitchen"})
+    await home.answer(ZONE_FLOWS, step, proposed(step))
+    for shown, readings in (*smells.items(), ("unknown", (2, 900))):
+        await smell(*readings)
+        await home.wait_for("sensor.kitchen_class", shown)
+    assert await home.state("sensor.kitchen_class", "doubt") == "unfamiliar_input"
+
+
+async def test_unusual_activity_tells_someone_at_home_from_an_outing(bare_home):
+    home, sensor = bare_home, "sensor.flat_unusual_activity"
+    roles = {"binary_sensor.hall": "motion", "binary_sensor.phone": "tracker"}
+
+    async def report(*states):
+        for entity_id, state in zip(roles, states, strict=True):
+            await home.post(f"/api/states/{entity_id}", {"state": state})
+
+    await report("off", "on")
+    entry_id = await add_building(home)
+    sensors = [{"entity_id": entity_id, "role": role} for entity_id, role in roles.items()]
+    await add_zone(home, entry_id, None, name="Flat", kind="home", sensors=sensors)
+    await home.wait_for("binary_sensor.flat_occupancy", "on")
+    await home.command("config/entity_registry/update", entity_id=sensor, disabled_by=None)
+    await home.post(f"/api/config/config_entries/entry/{entry_id}/reload", {})
+    await report("on", "on")
+    await home.wait_for(sensor, "normal")
+    await report("off", "off")
+    await home.wait_for(sensor, "away")
