@@ -117,6 +117,8 @@ async def async_unload_entry(hass: HomeAssistant, entry: ConfigEntry) -> bool:
     if unloaded := await hass.config_entries.async_unload_platforms(entry, PLATFORMS):
         await hass.data[BACNET].async_stop()
         await entry.runtime_data.async_stop()
+        # They refer to the building, and would keep every zone in memory.
+        del hass.data[BACNET], hass.data[CLASSIFIERS]
     return unloaded
 
 

@@ -1,5 +1,7 @@
 """Zones, from entities in to entities out, through restarts and changes."""
 
+import gc
+import weakref
 from datetime import UTC, datetime
 from unittest.mock import patch
 
@@ -364,6 +366,15 @@ async def test_reloads_leak_no_listener(rig):
     for _ in range(50):
         await rig.restart()
     assert rig.hass.bus.async_listeners() == listeners
+
+
+async def test_unloading_frees_the_zones(rig):
+    await rig.set(PIR, "off")
+    await rig.start(rig.zone())
+    zone = weakref.ref(rig.entry.runtime_data.zones["study"].zone)
+    await rig.unload()
+    gc.collect()
+    assert zone() is None
 
 
 async def test_an_arrival_is_on_disk_within_seconds(rig, hass_storage):

@@ -169,6 +169,7 @@ class ClassifierFlow(ClassifierSteps):
                 self._get_entry(), subentry, title=title, data=data
             )
             # A file that was uploaded again to mend it changes no setting.
-            self.hass.data[CLASSIFIERS].async_sync()
+            if classifiers := self.hass.data.get(CLASSIFIERS):
+                classifiers.async_sync()
             return result
         return self.async_create_entry(title=title, data=data)

@@ -268,7 +268,7 @@ async def test_a_schedule_of_numbers_that_nothing_explains_is_refused(site, dial
 
 async def test_removing_an_entry_that_has_not_run_deletes_the_bindings(site, vav, hass_storage):
     await site.unload()
-    del site.hass.data[BACNET]
+    assert BACNET not in site.hass.data
     assert "occupancy_ml.bacnet" in hass_storage
     await site.hass.config_entries.async_remove(site.entry.entry_id)
     assert not [key for key in hass_storage if "bacnet" in key]
