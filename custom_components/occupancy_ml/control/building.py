@@ -110,7 +110,9 @@ class BuildingControl(Persistent):
             i: before.get(i) or await self._async_load(c) for i, c in coordinators.items()
         }
         for zone_id in self.zones.keys() - before.keys():
-            coordinators[zone_id].listeners.async_add(self.zones[zone_id].async_decide)
+            control = self.zones[zone_id]
+            control.coordinator.listeners.async_add(control.async_decide)
+            control.coordinator.idle_listeners.async_add(control.async_decide_near_limit)
         # All in one turn, or a device could be told what only some of its zones have decided.
         self.groups.async_set_zones(self.zones)
         self._async_match_boilers()
@@ -133,7 +135,7 @@ class BuildingControl(Persistent):
 
     @callback
     def async_tick(self, now: float) -> None:
-        """Follow the clock. Each zone decides when its own estimate ticks."""
+        """Follow the clock. Each zone decides when its own coordinator ticks."""
         self._async_update_holiday(now)
         self._async_follow_trial()
         self.groups.async_tick()

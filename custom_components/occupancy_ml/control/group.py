@@ -92,7 +92,7 @@ class Group:
 
 
 class GroupMember:
-    """Passes a zone's demand on to its groups: when its decision changes, and at each tick."""
+    """Passes a zone's demand on to its groups: when its decision changes, and each minute."""
 
     def __init__(self, control: ZoneControl) -> None:
         self.control = control

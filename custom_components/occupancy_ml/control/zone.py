@@ -24,6 +24,7 @@ from ..core.control import (
     Situation,
     SpikeFilter,
 )
+from ..core.control.limits import is_near_limit
 from ..core.estimate import Reason
 from ..core.observations import Correction
 from ..core.savings.preview import RealSettings
@@ -81,7 +82,7 @@ class BuildingContext(Protocol):
 
 
 class ZoneControl(Persistent):
-    """Decides at each change of the estimate and at each tick, whether or not anything follows."""
+    """Decides at each change of the estimate and each minute, whether or not anything follows."""
 
     thermostat_permission: Annotated[ControlPermission, Stored("thermostats")]
     fan_permission: Annotated[ControlPermission, Stored("fans")]
@@ -263,6 +264,13 @@ class ZoneControl(Persistent):
             self._building.async_pass_on(self)
         elif self.setback_h != setback_h:
             self.listeners.async_notify()
+
+    @callback
+    def async_decide_near_limit(self) -> None:
+        """Decide if the room is near frost or overheating, which must not wait for the minute."""
+        reading_c = indoor_temperature_c(self.coordinator, self.thermostats)
+        if reading_c is not None and is_near_limit(reading_c, self.settings.control):
+            self.async_decide()
 
     @callback
     def async_note_undone(self, correction: Correction) -> None:

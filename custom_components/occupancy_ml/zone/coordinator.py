@@ -13,6 +13,7 @@ from homeassistant.util.signal_type import SignalType
 
 from ..const import CONF_MODELS, DOMAIN
 from ..core.activity import Activity
+from ..core.building import TICK_S
 from ..core.control import Situation
 from ..core.estimate import UNKNOWN, Reason
 from ..core.observations import Correction, Observation, Period
@@ -36,6 +37,8 @@ from .state import ZoneState
 # between a motion sensor and a radar would fill the recorder.
 REASON_HOLD_S = 300
 EXPLAIN_EVERY_S = 300
+# With no new estimate, listeners are notified at every other tick. Only their timers have moved.
+NOTIFY_AFTER_S = 1.5 * TICK_S
 
 SIGNAL_CORRECTION_UNDONE: SignalType[ZoneCoordinator, Correction] = SignalType(f"{DOMAIN}_undone")
 # Awaited by the backfill, so that it is cancelled with it, and one zone's past is held at a time.
@@ -62,7 +65,9 @@ class ZoneCoordinator:
         """The name of the sensor behind the reason, or of the zone where someone was seen since."""
         self.schedule: list[Period] = []
         self.listeners = Listeners()
-        """Notified when the estimate changes, and at each tick."""
+        """Notified when the estimate changes, and otherwise about once a minute."""
+        self.idle_listeners = Listeners()
+        """Notified at each tick at which `listeners` are not."""
         self.reading_listeners = Listeners()
         """Notified of MQTT readings, for the entities that show them."""
         self.forecast_listeners = Listeners()
@@ -75,8 +80,8 @@ class ZoneCoordinator:
         self._files = ZoneFiles(hass, zone_id, self._state)
         self._backfill = HistoryBackfill(hass, entry, self._state, self._async_use_backfilled_zone)
         self._feeds = self._make_feeds()
-        self._estimate = UNKNOWN
-        self._reason_at = self._explanation_at = 0.0
+        self._estimate = self._notified_estimate = UNKNOWN
+        self._reason_at = self._explanation_at = self._notified_at = 0.0
         self._guard = FailureGuard()
 
     @property
@@ -139,11 +144,19 @@ class ZoneCoordinator:
     @callback
     def async_tick(self, now: float) -> None:
         """Advance the zone to `now`. A zone that fails is unknown, and stops no other."""
-        tick = partial(self._tick, now)
+        tick, warning = partial(self._tick, now), self.forecaster.outlook.warning
         if not self._guard.run(tick, "%s cannot be estimated", self.settings.name):
             self.zone.estimate = UNKNOWN
-        self.listeners.async_notify()
-        self.reading_listeners.async_notify()
+        # An equal estimate counts, since it was made from other readings, such as a window's.
+        if (
+            self.zone.estimate is not self._notified_estimate
+            or self.forecaster.outlook.warning != warning
+            or abs(now - self._notified_at) >= NOTIFY_AFTER_S
+        ):
+            self._async_notify(now)
+            self.reading_listeners.async_notify()
+        else:
+            self.idle_listeners.async_notify()
         self._files.async_save_later()
 
     def _tick(self, now: float) -> None:
@@ -262,8 +275,13 @@ class ZoneCoordinator:
             zone.observe(Observation(now, key, value))
         air, model_status = zone.air, zone.model_status
         if self._advance(now) or zone.air is not air or zone.model_status is not model_status:
-            self.listeners.async_notify()
+            self._async_notify(now)
         self.reading_listeners.async_notify()
+
+    @callback
+    def _async_notify(self, now: float) -> None:
+        self._notified_estimate, self._notified_at = self.zone.estimate, now
+        self.listeners.async_notify()
 
     def _advance(self, now: float) -> bool:
         """Run the zone to `now`, and return whether its estimate changed."""
@@ -295,7 +313,7 @@ class ZoneCoordinator:
         self._advance(now)
         self._update_reason(now)
         self.explanation = self.zone.explain()
-        self.listeners.async_notify()
+        self._async_notify(now)
 
     async def _async_use_backfilled_zone(self, learned: Zone, past: list[Situation]) -> None:
         self._state.replace_zone(learned, self._now())

@@ -45,7 +45,7 @@ class _Thermal(NamedTuple):
 class Controller(Persistent):
     """Decides how one zone is heated, cooled and ventilated. It writes to nothing.
 
-    Call `decide` about every 30 s and whenever the estimate changes, whether or not control is
+    Call `decide` about every minute and whenever the estimate changes, whether or not control is
     switched on. `to_state` holds what was learned, and any boost or hold. To change the settings,
     restore that into a new controller.
     """

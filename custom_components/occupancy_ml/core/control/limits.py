@@ -79,5 +79,11 @@ class SafetyLimits:
         return _FROST if self.frost else _OVERHEAT if self.overheat else _NONE
 
 
+def is_near_limit(indoor_c: float, settings: ControlSettings) -> bool:
+    """Return whether the limit of frost or of overheating may be acting at a temperature."""
+    margin_k = NEAR_LIMIT_K + RELEASE_K
+    return not settings.frost_c + margin_k < indoor_c < settings.overheat_c - margin_k
+
+
 def _pauses(open_s: float, *, people_in: bool) -> bool:
     return WINDOW_DELAY_S <= open_s < (AIRING_S if people_in else inf)
