@@ -10,7 +10,7 @@ from typing import Annotated, Any
 
 from homeassistant.core import HomeAssistant, callback
 
-from ..core.stored import Persistent, State, Stored
+from ..core.stored import Persistent, State, Stored, encode
 from ..helpers.storage import HOURLY_S, StateFile
 from .state import ZoneState
 
@@ -38,9 +38,8 @@ class _SavedPresence(Persistent):
 
     @property
     def _zone(self) -> Annotated[State, Stored("zone")]:
-        zone = self._state.zone.to_state()
-        estimator = {key: zone["estimator"][key] for key in _ESTIMATOR_KEYS}
-        return {key: zone[key] for key in _ZONE_KEYS} | {"estimator": estimator}
+        zone = self._state.zone
+        return encode(zone, _ZONE_KEYS) | {"estimator": encode(zone.estimator, _ESTIMATOR_KEYS)}
 
     @_zone.setter
     def _zone(self, saved: State) -> None:
@@ -69,7 +68,7 @@ class ZoneFiles:
             self._state.zone.resume(time())
 
         def note_time_and_resume() -> None:
-            self._presence.superseded_at = _steady_time(self._state.zone.to_state())
+            self._presence.superseded_at = _steady_time(encode(self._state.zone, ["clock"]))
             resume()
 
         await self.whole.async_restore(then=note_time_and_resume)

@@ -1,7 +1,7 @@
 """Finds the stored fields of a class from its annotations, and saves and restores them."""
 
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, is_dataclass
 from enum import Enum
 from functools import cache
@@ -67,11 +67,12 @@ class Persistent:
         """Recompute whatever is derived from the stored fields, and check that they agree."""
 
 
-def encode(value: Any) -> State:
-    """Return the stored fields of an object, a dataclass or a named tuple."""
+def encode(value: Any, keys: Container[str] | None = None) -> State:
+    """Return the stored fields of an object, a dataclass or a named tuple: all, or some keys."""
     return {
         stored.key: getattr(value, name) if dump is unchanged else dump(getattr(value, name))
         for name, stored, dump, _ in _schema(value.__class__).fields
+        if keys is None or stored.key in keys
     }
 
 
