@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
 from heapq import merge
-from itertools import groupby, pairwise
+from itertools import pairwise
 from operator import itemgetter
 from time import time
 from typing import Any, cast
@@ -28,10 +28,12 @@ from .entities import START_GRACE_S, EntityReader
 from .records import Record, RecordConverter
 from .repeats import RepeatFilter
 
+# A state from before the clock was first set must not cost fifty years of queries.
+LONGEST_HISTORY_S = 800 * 86_400
 # Four of each weekday show a routine; older habits would be forgotten anyway.
 BACKFILL_S = 28 * 86_400
 # Short enough to hold in memory, and to notice a cancellation soon.
-CHUNK_S = 12 * 3600
+CHUNK_S = 86_400
 CHUNK_ROWS = 10_000
 CAUGHT_UP_S = 30
 # Older history teaches as much in longer steps. The last days teach the sensors' real pace.
@@ -45,14 +47,14 @@ SAME_TIME_S = 1e-5
 type _StateRow = dict[str, Any]
 
 
-async def async_has_recorder(hass: HomeAssistant) -> bool:
-    """Return whether there is a recorder, once it is ready."""
-    return "recorder" in hass.config.components and await get_instance(hass).async_db_ready
-
-
-def _last_of_each_tick(rows: list[_StateRow], tick_s: float) -> list[_StateRow]:
-    ticks = groupby(rows, lambda row: row[COMPRESSED_STATE_LAST_UPDATED] // tick_s)
-    return [list(in_tick)[-1] for _, in_tick in ticks]
+async def async_history_start(hass: HomeAssistant) -> float | None:
+    """Return the time from which to read all of the recorder's history, if there is a recorder."""
+    if "recorder" not in hass.config.components or not await get_instance(hass).async_db_ready:
+        return None
+    recorder = get_instance(hass)
+    await recorder.async_block_till_done()
+    # The query leaves out what happened at its very start.
+    return max((recorder.states_manager.oldest_ts or time()) - 1, time() - LONGEST_HISTORY_S)
 
 
 class History:
@@ -64,29 +66,30 @@ class History:
         zone: ZoneSettings,
         bindings: Sequence[EntityBinding],
         *,
-        thinned: bool = False,
+        coarse_until: float | None = None,
     ) -> None:
-        """With `thinned`, a measurement is read only once a tick, which is all that a zone uses."""
+        """`coarse_until` is for learning, where the ticks before that time are further apart.
+
+        Measurements then come only with the ticks, since a zone reads them no more often.
+        """
         self._hass, self._reader = hass, EntityReader(hass, zone, bindings, {})
+        self._coarse_until = coarse_until or 0.0
         self._thinned = {
             entity_id
             for entity_id, sources in self._reader.sources.items()
-            if thinned and not any(source.quantity.is_binary for source in sources)
+            if coarse_until and not any(source.quantity.is_binary for source in sources)
         }
+        self._for_next_tick: dict[str, float | None] = {}
         self._repeats = RepeatFilter((binding.source for binding in bindings), {})
         self._started_at: list[float] = []
-        self._ticked_at: float | None = None
-        self._tick_s = TICK_S
+        self._next_tick: float | None = None
         # An entity that shows a periodic source changes only with its value.
         self._repeated: dict[str, float | None] = {
             binding.source.key: None for binding in bindings if binding.source.periodic
         }
 
-    async def async_read(
-        self, start: float, end: float, tick_s: float = TICK_S
-    ) -> AsyncIterator[list[Record]]:
+    async def async_read(self, start: float, end: float) -> AsyncIterator[list[Record]]:
         """Yield a period's records in parts. There are none during a long outage."""
-        self._tick_s = tick_s
         run = get_instance(self._hass).async_add_executor_job
         stops = await run(self._stops)
         self._started_at = [restarted for _, restarted in stops]
@@ -97,7 +100,7 @@ class History:
                 yield await run(self._read, start, until)
                 start = until
             if restarted > stopped:
-                start, self._ticked_at = restarted, None
+                start, self._next_tick = restarted, None
 
     def _stops(self) -> list[tuple[float, float]]:
         with session_scope(hass=self._hass, read_only=True) as session:
@@ -140,7 +143,10 @@ class History:
         return list(self._records(merge(*by_entity, key=itemgetter(0)), start, end))
 
     def _states(self, entity_id: str, rows: list[_StateRow]) -> Iterator[tuple[float, State]]:
-        for row in _last_of_each_tick(rows, self._tick_s) if entity_id in self._thinned else rows:
+        if entity_id in self._thinned:
+            by_tick = {self._tick_after(row[COMPRESSED_STATE_LAST_UPDATED]): row for row in rows}
+            rows = list(by_tick.values())
+        for row in rows:
             state = row[COMPRESSED_STATE_STATE] or STATE_UNAVAILABLE  # none once it is removed
             changed_at = row[COMPRESSED_STATE_LAST_UPDATED]
             yield changed_at, State(entity_id, state, row[COMPRESSED_STATE_ATTRIBUTES])
@@ -149,13 +155,16 @@ class History:
         self, states: Iterable[tuple[float, State]], start: float, end: float
     ) -> Iterator[Record]:
         for changed_at, state in states:
-            if self._ticked_at is None:
-                self._ticked_at = changed_at
+            if self._next_tick is None:
+                self._next_tick = self._tick_after(changed_at)
             yield from self._ticks(changed_at)
             readings = self._reader.read(state.entity_id, state)
             self._repeated |= {key: readings[key] for key in readings.keys() & self._repeated}
             # The state that an entity had at the start is given that time.
             is_new = changed_at - start > SAME_TIME_S
+            if is_new and state.entity_id in self._thinned:
+                self._for_next_tick |= readings
+                continue
             is_sent = is_new and not self._is_starting(changed_at)
             news = self._repeats.news(readings, changed_at if is_sent else None)
             yield Record(changed_at, news if is_new else {}, readings)
@@ -166,11 +175,15 @@ class History:
         starts = bisect_right(self._started_at, at)
         return starts > 0 and at - self._started_at[starts - 1] < START_GRACE_S
 
+    def _tick_after(self, at: float) -> float:
+        tick_s = COARSE_TICK_S if at < self._coarse_until else TICK_S
+        return (at // tick_s + 1) * tick_s
+
     def _ticks(self, until: float) -> Iterator[Record]:
-        while self._ticked_at is not None and self._ticked_at + self._tick_s <= until:
-            self._ticked_at += self._tick_s
+        while (tick := self._next_tick) is not None and tick <= until:
             repeated = {key: value for key, value in self._repeated.items() if value is not None}
-            yield Record(self._ticked_at, repeated, {})
+            yield Record(tick, repeated | self._for_next_tick, {})
+            self._next_tick, self._for_next_tick = self._tick_after(tick), {}
 
 
 async def async_learn_from_history(
@@ -180,7 +193,7 @@ async def async_learn_from_history(
 
     `watch` is called after each row, outside the event loop.
     """
-    if not settings.entities or not await async_has_recorder(hass):
+    if not settings.entities or (oldest := await async_history_start(hass)) is None:
         return None
     replay, converter = ZoneReplay(Zone(settings.config)), RecordConverter(settings.config)
 
@@ -189,9 +202,8 @@ async def async_learn_from_history(
             replay.step(row)  # the records have their own ticks
             watch(row.time, replay.zone)
 
-    past, start = History(hass, settings, settings.entities, thinned=True), time() - FINE_HISTORY_S
-    async for records in past.async_read(time() - BACKFILL_S, start, COARSE_TICK_S):
-        await hass.async_add_executor_job(play, records)
+    past = History(hass, settings, settings.entities, coarse_until=time() - FINE_HISTORY_S)
+    start = max(oldest, time() - BACKFILL_S)
     while (now := time()) - start > CAUGHT_UP_S:
         async for records in past.async_read(start, now):
             await hass.async_add_executor_job(play, records)

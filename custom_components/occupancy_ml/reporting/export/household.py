@@ -11,9 +11,8 @@ from ...const import CONF_PEOPLE
 from ...core.config import Source
 from ...core.quantities import Quantity
 from ...settings import EntityBinding, ZoneSettings
-from ...sources.history import History
+from ...sources.history import History, async_history_start
 from ...sources.records import Record
-from ...zone.recording.history import async_history_start
 
 
 class HouseholdColumns:

@@ -6,26 +6,12 @@ from time import time
 from homeassistant.const import Platform
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers import entity_registry as er
-from homeassistant.helpers.recorder import get_instance
 
 from ...const import DOMAIN
 from ...helpers.references import async_reference
 from ...settings import EntityBinding, ZoneSettings
-from ...sources.history import History, async_has_recorder
+from ...sources.history import History, async_history_start
 from ...sources.records import Record
-
-# A state from before the clock was first set must not cost fifty years of queries.
-LONGEST_HISTORY_S = 800 * 86_400
-
-
-async def async_history_start(hass: HomeAssistant) -> float | None:
-    """Return the time from which to read all of the recorder's history, if there is a recorder."""
-    if not await async_has_recorder(hass):
-        return None
-    recorder = get_instance(hass)
-    await recorder.async_block_till_done()
-    # The query leaves out what happened at its very start.
-    return max((recorder.states_manager.oldest_ts or time()) - 1, time() - LONGEST_HISTORY_S)
 
 
 class RecordedZone:
