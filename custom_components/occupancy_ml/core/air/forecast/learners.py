@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import Annotated, Any
 
 import numpy as np
@@ -62,7 +63,15 @@ class MedianRegression(Persistent):
         self._counts = counts
         terms = sum(counts.values())
         self.weights = np.zeros((terms, len(HORIZONS_MIN)))
-        self._curvature = np.zeros((terms, terms))
+        # The curvature is symmetric, and whole it would be the largest thing that a zone holds.
+        self._lower_curvature = np.zeros(terms * (terms + 1) // 2)
+
+    @property
+    def _curvature(self) -> Array:
+        return self._lower_curvature[_triangle_places(len(self.weights))]
+
+    def _keep_curvature(self, curvature: Array) -> None:
+        self._lower_curvature = _lower_triangle(curvature)
 
     def learn(self, terms: Array, outcomes: Outcomes, volatility: float) -> None:
         """Take one step towards the weights that would have been best."""
@@ -72,22 +81,25 @@ class MedianRegression(Persistent):
         errors = outcomes.changes - terms @ self.weights
         sizes, smooth = np.abs(errors), SMOOTH_SHARE * volatility
         weighted = terms.T * outcomes.importance
-        self._curvature *= 1 - outcomes.minutes.sum() / MEMORY_MIN
-        self._curvature += (weighted / ((sizes / GROWTH).mean(axis=1) + smooth)) @ terms
-        damped = self._curvature + PRIOR_MIN * volatility * np.eye(len(self.weights))
+        curvature = self._curvature * (1 - outcomes.minutes.sum() / MEMORY_MIN)
+        curvature += (weighted / ((sizes / GROWTH).mean(axis=1) + smooth)) @ terms
+        self._keep_curvature(curvature)
+        damped = curvature + PRIOR_MIN * volatility * np.eye(len(self.weights))
         slope = weighted @ (errors / (sizes + smooth))
         self.weights += STEP * GROWTH * np.linalg.solve(damped, slope)
 
     def forget(self, terms: slice) -> None:
         """Start again on terms whose meaning has changed."""
-        self.weights[terms] = self._curvature[terms] = self._curvature[:, terms] = 0
+        curvature = self._curvature
+        self.weights[terms] = curvature[terms] = curvature[:, terms] = 0
+        self._keep_curvature(curvature)
 
     def to_state(self) -> State:
         """Return the weights and the curvature, with the terms that they are for."""
         # The Cholesky factor is half the size, and however it is rounded, its square is valid.
-        slack = 1e-9 * (1 + self._curvature.trace()) * np.eye(len(self.weights))
-        root = np.linalg.cholesky(self._curvature + slack)
-        lower = root[np.tri(len(root), dtype=bool)]
+        curvature = self._curvature
+        slack = 1e-9 * (1 + curvature.trace()) * np.eye(len(self.weights))
+        lower = _lower_triangle(np.linalg.cholesky(curvature + slack))
         return encode(_MedianFit(list(self._counts.items()), self.weights, lower))
 
     def restore(self, state: Mapping[str, Any]) -> None:
@@ -101,7 +113,20 @@ class MedianRegression(Persistent):
         shared = [term for term in here if term in there]
         ours, saved = [here[term] for term in shared], [there[term] for term in shared]
         self.weights[ours] = weights[saved]
-        self._curvature[np.ix_(ours, ours)] = root[saved] @ root[saved].T
+        curvature = self._curvature
+        curvature[np.ix_(ours, ours)] = root[saved] @ root[saved].T
+        self._keep_curvature(curvature)
+
+
+def _lower_triangle(matrix: Array) -> Array:
+    return np.asarray(matrix[np.tri(len(matrix), dtype=bool)])
+
+
+@cache
+def _triangle_places(size: int) -> Array:
+    """Return where each element of a symmetric matrix stands in its lower triangle."""
+    row, column = np.sort(np.indices((size, size)), axis=0)[::-1]
+    return np.asarray(row * (row + 1) // 2 + column)
 
 
 def _places(counts: Mapping[str, int]) -> dict[tuple[str, int], int]:

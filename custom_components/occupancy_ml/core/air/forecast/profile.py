@@ -1,5 +1,6 @@
 """What a quantity usually does at each time of day, on weekdays and at weekends."""
 
+from array import array
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -44,7 +45,8 @@ class DailyProfile(Persistent):
         # By kind of day and slot: the decayed sums of the three, and the decayed count.
         self._sums = np.zeros((2, SLOTS, 4))
         self._slot: tuple[int, int] | None = None
-        self._seen: list[tuple[float, float, float, float]] = []
+        self._seen = array("d")
+        """A row for each minute of the present slot."""
 
     def pause(self) -> None:
         """Let an unusual time pass, of which nothing is expected and nothing learned."""
@@ -57,10 +59,10 @@ class DailyProfile(Persistent):
         if slot != self._slot:
             if self._slot is not None:
                 self._sums[self._slot] *= 1 - 1 / MEMORY_DAYS
-                self._sums[self._slot] += np.mean(self._seen, axis=0)
-            self._slot, self._seen = slot, []
+                self._sums[self._slot] += np.reshape(self._seen, (-1, 4)).mean(axis=0)
+            self._slot, self._seen = slot, array("d")
             near = self._sums.take(index + _AROUND, axis=1, mode="wrap")
             sums = _SMOOTHING @ (near[kind] + OTHER_KIND_OF_DAY * near[1 - kind])
             # Shrunk towards 0 by one pseudo-observation: mean = sum / (count + 1).
             self.usual = ProfileMeans(*(sums[:, :3].T / (sums[:, 3] + 1)).tolist())
-        self._seen.append((slope, excess, volatility, 1.0))
+        self._seen.extend((slope, excess, volatility, 1.0))
