@@ -1,10 +1,10 @@
 """What goes into a zone. Times are seconds since the Unix epoch."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True, slots=True)
-class Observation:
+class Observation(NamedTuple):
     """One reading, in the unit of its source's quantity."""
 
     time: float
@@ -14,8 +14,7 @@ class Observation:
     """None says that the source is unavailable."""
 
 
-@dataclass(frozen=True, slots=True)
-class Row:
+class Row(NamedTuple):
     """The readings at one time of a recording. With none, it only moves the clock."""
 
     time: float
