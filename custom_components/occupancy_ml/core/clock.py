@@ -5,6 +5,8 @@ from typing import Annotated
 
 from .stored import Stored
 
+DAY_S = 86_400.0
+WEEK_S = 7 * DAY_S
 # Late rows are out of order for a moment; a clock that was set back stays back for this long.
 SET_BACK_AFTER_S = 120.0
 

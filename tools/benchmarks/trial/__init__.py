@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from occupancy_ml.occupancy.stats import HOUR_S
 from occupancy_ml.savings.comparison import (
     BEFORE_AND_AFTER,
     TRIAL,
@@ -15,7 +16,7 @@ from occupancy_ml.savings.comparison import (
     days_in_like_weather,
     trial_days,
 )
-from occupancy_ml.savings.meter import HOUR_S, MeterError, Register, daily_use
+from occupancy_ml.savings.meter import MeterError, Register, daily_use
 from occupancy_ml.savings.plausibility import check_scale, check_steady_scale
 from occupancy_ml.savings.regression import (
     CONFIDENCE,

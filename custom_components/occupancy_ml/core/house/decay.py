@@ -5,8 +5,6 @@ from typing import Annotated
 
 from ..stored import NEVER, Persistent, Stored
 
-DAY_S, WEEK_S = 86_400.0, 604_800.0
-
 
 class DecayingSum(Persistent):
     """S(t) = sum of x_i exp(-(t - t_i) / time constant)."""

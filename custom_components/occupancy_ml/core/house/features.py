@@ -2,11 +2,11 @@
 
 from math import cos, exp, log, log1p, pi, sin
 
+from ..clock import DAY_S
 from ..config import ZoneKind
 from ..occupancy.stats import HOUR_S
 from ..quantities import Quantity
 from ..stored import NEVER
-from .decay import DAY_S
 from .room import LATENCY_S, RoomTrack
 from .tracker import HouseTracker
 

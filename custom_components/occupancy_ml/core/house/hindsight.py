@@ -6,9 +6,9 @@ A silence that ends with nobody seen approaching the room was someone keeping st
 from math import log, log1p, log2
 from typing import Annotated
 
+from ..clock import DAY_S
 from ..occupancy.stats import HOUR_S
 from ..stored import Persistent, Stored
-from .decay import DAY_S
 
 SHORTEST_S = 60.0
 # Lengths double from one bin to the next, so the last holds silences of over 8 hours.

@@ -3,9 +3,10 @@
 from math import log, log1p
 from typing import Annotated
 
+from ..clock import WEEK_S
 from ..occupancy.stats import HOUR_S
 from ..stored import Persistent, Stored
-from .decay import WEEK_S, DecayingSum
+from .decay import DecayingSum
 
 
 class ResidentEvidence(Persistent):

@@ -3,13 +3,14 @@
 from math import exp
 from typing import Annotated, NamedTuple
 
+from ..clock import WEEK_S
 from ..config import ZoneConfig
 from ..occupancy.stats import HOUR_S
 from ..pulses import LONGEST_HOLD_S
 from ..quantities import Quantity
 from ..stored import NEVER, Persistent, Stored
 from .adjacency import Adjacency
-from .decay import WEEK_S, DecayingSum
+from .decay import DecayingSum
 from .hindsight import Hindsight, LifeTable
 
 # Movement elsewhere within this long of a room's last may be the same person, leaving it.

@@ -9,9 +9,10 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
+from ..clock import DAY_S
 from ..errors import OccupancyError
+from ..occupancy.stats import HOUR_S
 
-HOUR_S, DAY_S = 3600, 86_400
 # In busy days' use. A smaller fall is rounding, or a late correction by the supplier.
 LARGEST_FALL_DAYS = 0.25
 # A meter that reads 0 for a moment, or changes its unit, adds its whole reading at once.

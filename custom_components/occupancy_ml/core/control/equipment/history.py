@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Annotated
 
+from ...clock import DAY_S
 from ...stored import NEVER, Stored
 from .override import within
 
-DAY_S = 86_400.0
 # Covers two weekends.
 REMEMBERED_S = 15 * DAY_S
 MOST_CHANGES = 96

@@ -4,10 +4,11 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import Annotated, Self
 
+from ...clock import DAY_S
 from ...stored import NEVER, Stored
 from .climate import Side
 from .device import MANUAL_HOLD_S
-from .history import DAY_S, SIMILAR_TIME_S, TRANSIENT_S, ChangeHistory, is_on_the_quarter
+from .history import SIMILAR_TIME_S, TRANSIENT_S, ChangeHistory, is_on_the_quarter
 from .override import EXACT, Readback, SettingOverride, within
 from .retry import CORRECTION_S
 

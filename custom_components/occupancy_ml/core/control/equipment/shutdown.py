@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from math import inf
 from typing import Annotated
 
+from ...clock import DAY_S
 from ...stored import NEVER, Persistent, Stored
 from ..decision import Decision, Mode
 from .climate import ClimateState, ClimateWrite
-from .history import DAY_S
 from .power import PowerOverride
 
 OFF = "off"

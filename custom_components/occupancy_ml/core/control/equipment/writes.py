@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Annotated
 
+from ...clock import DAY_S
 from ...stored import Stored
 from ..decision import Decision
 from .climate import ClimateState, ClimateWrite, Side
 from .device import in_control
-from .history import DAY_S
 from .override import EXACT, within
 from .profiles import NO_PRESET, ThermostatProfile
 from .retry import QUICK_TRIES
