@@ -12,6 +12,7 @@ from ..figures import Figure
 # Imported by name, so that a process that is measured loads no other part.
 PARTS = (
     "events",
+    "chatter",
     "house",
     "groups",
     "recorder",

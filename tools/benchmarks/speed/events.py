@@ -3,7 +3,7 @@
 import gc
 import time
 from dataclasses import dataclass
-from typing import Any
+from itertools import cycle, islice
 
 from ..figures import Figure
 from .growth import MOST_STALL_MS
@@ -11,7 +11,8 @@ from .loop import Stall
 from .model import trained_model
 from .office import DAY_S, REPORT_EVERY_S, SENSORS
 from .process import peak_mb
-from .site import RECORDING, SpeedSite, entity_id, on_site
+from .reference import bayesian_helper
+from .site import RECORDING, SpeedSite, on_site
 
 ROUNDS_A_DAY = DAY_S // REPORT_EVERY_S
 # Rounds of reports, by zones. A forecast first learns after 180 of them.
@@ -29,6 +30,8 @@ class Costs:
     collection_ms: float
     """What a full garbage collection takes at the end, whoever sets it off."""
     memory_mb: float
+    entities: int
+    """Beside the sensors."""
 
 
 def figures() -> list[Figure]:
@@ -43,6 +46,7 @@ def figures() -> list[Figure]:
     for zones, rounds in ROUNDS.items():
         bare, bayesian = on_site(_bare, zones, rounds), on_site(_bayesian, zones, rounds)
         ours = on_site(_ours, zones, rounds, None, False)
+        print(f"Memory, {zones} zones: {ours.memory_mb - bare.memory_mb:.0f} MB")
         found.append(_ratio(f"{zones} zones" if zones > 1 else "1 zone", ours, bayesian, bare))
         if zones == 12:
             for name, option in options.items():
@@ -51,7 +55,8 @@ def figures() -> list[Figure]:
         elif zones == 60:
             found.append(Figure("set-up, 60 zones, s", ours.setup_s, at_most=1))
         elif zones == 200:
-            found += _whole_building(zones, ours, bayesian, bare)
+            helpers = on_site(_as_many_helpers, zones, rounds, ours.entities)
+            found += _whole_building(zones, ours, helpers, bare)
     return found
 
 
@@ -75,10 +80,14 @@ def _whole_building(zones: int, ours: Costs, bayesian: Costs, bare: Costs) -> li
         ("at set-up", ours.setup_stall, bayesian.setup_stall),
         ("running", ours.stall, bayesian.stall),
     ):
-        print(f"Longest stall {when}, {zones} zones: {stall}. Bayesian: {reference}")
+        print(
+            f"Longest stall {when}, {zones} zones: {stall}. "
+            f"{bayesian.entities} bayesian helpers: {reference}"
+        )
+        ratio = stall.whole_ms / reference.whole_ms
         found += [
-            Figure(f"stall {when}, {zones} zones, ms", stall.whole_ms, at_most=MOST_STALL_MS),
-            Figure("  less garbage collection", stall.own_ms, at_most=MOST_STALL_MS),
+            Figure(f"stall {when} over bayesian, {zones} zones", ratio, at_most=1.2),
+            Figure("  less garbage collection, ms", stall.own_ms, at_most=MOST_STALL_MS),
         ]
     print(
         f"A full garbage collection, {zones} zones: {ours.collection_ms:.0f} ms. "
@@ -95,7 +104,21 @@ async def _bare(site: SpeedSite, zones: int, rounds: int) -> Costs:
 async def _bayesian(site: SpeedSite, zones: int, rounds: int) -> Costs:
     await site.add_offices(zones)
     began = await site.settle()
-    await site.set_up("binary_sensor", [_helper(zone) for zone in range(zones)])
+    helpers = [bayesian_helper(f"Zone {zone}", zone, SENSORS) for zone in range(zones)]
+    await site.set_up("binary_sensor", helpers)
+    return await _measure(site, rounds, began)
+
+
+async def _as_many_helpers(site: SpeedSite, zones: int, rounds: int, entities: int) -> Costs:
+    """Run the smallest helpers that there are, with one sensor each."""
+    await site.add_offices(zones)
+    sensors = [(zone, {role: SENSORS[role]}) for role in SENSORS for zone in range(zones)]
+    helpers = [
+        bayesian_helper(f"Helper {number}", *sensor)
+        for number, sensor in enumerate(islice(cycle(sensors), entities))
+    ]
+    began = await site.settle()
+    await site.set_up("binary_sensor", helpers)
     return await _measure(site, rounds, began)
 
 
@@ -129,18 +152,5 @@ async def _measure(site: SpeedSite, rounds: int, setup_began: float) -> Costs:
         stall=stall,
         collection_ms=(await site.take_stall()).whole_ms,
         memory_mb=peak_mb(),
+        entities=site.hass.states.async_entity_ids_count() - len(site.offices) * len(SENSORS),
     )
-
-
-def _helper(zone: int) -> dict[str, Any]:
-    odds = {"platform": "numeric_state", "prob_given_true": 0.8, "prob_given_false": 0.2}
-    observations = [
-        odds | {"entity_id": entity_id(zone, role), "above": above}
-        for role, above in SENSORS.items()
-    ]
-    return {
-        "platform": "bayesian",
-        "name": f"Zone {zone}",
-        "prior": 0.3,
-        "observations": observations,
-    }

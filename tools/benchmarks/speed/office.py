@@ -20,6 +20,7 @@ SENSORS = {
     "illuminance_lx": 100,
     "sound_db": 40,
 }
+CHATTY_SENSORS = {"presence": 0.5, "power_w": 60}
 
 
 class Office:
@@ -46,6 +47,11 @@ class Office:
             round(abs(random.gauss(400 if people else 3, 2)), 2),
             round(random.gauss(35 + 4 * people, 1), 2),
         )
+
+    def chatter(self) -> tuple[int, float]:
+        """Return the next reading of a radar that often loses a still person, and of a meter."""
+        random, people = self._random, self.people
+        return int(random.random() < 0.8 * people), round(random.gauss(20 + 90 * people, 3), 1)
 
 
 def write_recording(folder: Path, days: int) -> None:

@@ -1,6 +1,5 @@
 """With a recorder and chatty sensors: what an SD card must take, and what history costs."""
 
-import asyncio
 import os
 import sys
 import time
@@ -8,20 +7,17 @@ import tracemalloc
 from collections import Counter
 from collections.abc import Awaitable, Callable
 from pathlib import Path
-from random import Random
 from typing import Any
 
 from homeassistant import core
 from homeassistant.const import EVENT_STATE_CHANGED
-from homeassistant.helpers.recorder import async_initialize_recorder, get_instance
 
 from ...demo.home_assistant import DOMAIN
 from ..figures import Figure
-from .office import DAY_S, REPORT_EVERY_S, SENSORS, START, Office
+from .office import CHATTY_SENSORS, DAY_S, REPORT_EVERY_S, SENSORS, START, Office
 from .requests import export
-from .site import SpeedSite, entity_id, on_site, zone_subentry
+from .site import SpeedSite, on_site, zone_subentry
 
-CHATTY_ROLES = ("presence", "power_w")
 THERMOSTAT = "climate.room"
 # The day's radar and power meter report this often. Events between two steps all cost the same.
 CHATTER_S = 5
@@ -49,24 +45,6 @@ def figures() -> list[Figure]:
     return found
 
 
-async def _start_recorder(site: SpeedSite) -> None:
-    async_initialize_recorder(site.hass)
-    await site.set_up("recorder", {"commit_interval": 3600, "auto_purge": False})
-    await get_instance(site.hass).async_recorder_ready.wait()
-
-
-async def _commit(site: SpeedSite) -> None:
-    await asyncio.sleep(0)
-    await get_instance(site.hass).async_block_till_done()
-
-
-def _chatter(site: SpeedSite, random: Random) -> None:
-    """Set a radar that often loses someone who keeps still, and a power meter."""
-    people, states = site.offices[0].people, site.hass.states
-    states.async_set(entity_id(0, "presence"), str(int(random.random() < 0.8 * people)))
-    states.async_set(entity_id(0, "power_w"), f"{random.gauss(20 + 90 * people, 3):.1f}")
-
-
 async def _day(site: SpeedSite) -> tuple[Counter[str], Counter[str]]:
     """Return the bytes written to each kind of file, and the rows of each entity."""
     written: Counter[str] = Counter()
@@ -81,20 +59,19 @@ async def _day(site: SpeedSite) -> tuple[Counter[str], Counter[str]]:
         if ".zone_" in (changed := event.data["entity_id"]):
             rows[changed] += 1
 
-    await _start_recorder(site)
+    await site.start_recorder()
     heating = {"hvac_modes": ["heat"], "temperature": 21, "current_temperature": 20.5}
     site.hass.states.async_set(THERMOSTAT, "heat", heating)
     thermostats = [{"id": THERMOSTAT, "entity_id": THERMOSTAT}]
-    sensors = zone_subentry(0, {}, (*SENSORS, *CHATTY_ROLES)).data["sensors"]
+    sensors = zone_subentry(0, {}, (*SENSORS, *CHATTY_SENSORS)).data["sensors"]
     await site.add_building(1, lambda _: {"sensors": sensors, "thermostats": thermostats})
     appended_before = _head_counts_bytes(site)
     sys.addaudithook(note_write)
     site.hass.bus.async_listen(EVENT_STATE_CHANGED, note_row)
-    random = Random(0)
     for _ in range(DAY_S // REPORT_EVERY_S):
         for _ in range(REPORT_EVERY_S // CHATTER_S):
             site.loop.skipped_s += CHATTER_S
-            _chatter(site, random)
+            site.chatter()
         await site.run(1, step_s=0)
     written["head_counts"] += _head_counts_bytes(site) - appended_before
     return written.copy(), rows.copy()
@@ -126,29 +103,28 @@ async def _extra_mb(job: Callable[[], Awaitable[None]]) -> float:
 
 async def _fast_history(site: SpeedSite, hours: int) -> tuple[float, float]:
     """Return the memory that it takes to learn from a fast sensor's history, and to export it."""
-    await _start_recorder(site)
+    await site.start_recorder()
     await site.serve()
     await site.add_offices(1)
-    random = Random(0)
     for _ in range(hours * 3600 // REPORT_EVERY_S):
         for _ in range(REPORT_EVERY_S * FAST_HZ):
             site.loop.skipped_s += 1 / FAST_HZ
-            _chatter(site, random)
+            site.chatter()
         await site.report()
-        await _commit(site)
+        await site.commit()
     await site.add_entry()
-    learning_mb = await _extra_mb(lambda: _learn(site, range(1), (*SENSORS, *CHATTY_ROLES)))
+    learning_mb = await _extra_mb(lambda: _learn(site, range(1), (*SENSORS, *CHATTY_SENSORS)))
     return learning_mb, await _extra_mb(lambda: export(site))
 
 
 async def _long_history(site: SpeedSite) -> float:
     """Return the CPU time that a zone takes to learn from six sensors that report each minute."""
     site.loop.skipped_s += START - time.time()
-    await _start_recorder(site)
+    await site.start_recorder()
     site.offices = [Office(0)]
     for _ in range(HISTORY_DAYS * 24):
         await site.run(60, step_s=60)
-        await _commit(site)
+        await site.commit()
     await site.add_entry()
     start = await site.settle()
     await _learn(site, range(HISTORY_ZONES), tuple(SENSORS))

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from homeassistant.components.recorder.db_schema import StatisticsMeta
 from homeassistant.core import HomeAssistant
-from homeassistant.helpers.recorder import async_initialize_recorder, get_instance, session_scope
+from homeassistant.helpers.recorder import get_instance, session_scope
 from homeassistant.util import dt as dt_util
 from sqlalchemy import text
 
@@ -46,8 +46,7 @@ def figures() -> list[Figure]:
 
 async def _measure(site: SpeedSite, zones: int) -> Cost:
     hass = site.hass
-    async_initialize_recorder(hass)
-    await site.set_up("recorder", {"commit_interval": 3600, "auto_purge": False})
+    await site.start_recorder()
     await site.serve()
     await site.add_offices(zones)
     await site.add_entry()

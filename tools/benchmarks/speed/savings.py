@@ -7,10 +7,11 @@ from random import Random
 
 from homeassistant.components.recorder.db_schema import Statistics, StatisticsMeta
 from homeassistant.core import HomeAssistant
-from homeassistant.helpers.recorder import async_initialize_recorder, get_instance, session_scope
+from homeassistant.helpers.recorder import get_instance, session_scope
 from sqlalchemy import insert
 
-from occupancy_ml.savings.meter import DAY_S, HOUR_S
+from occupancy_ml.clock import DAY_S
+from occupancy_ml.occupancy.stats import HOUR_S
 from occupancy_ml.savings.preview import PreviewSum
 
 from ...demo.home_assistant import DOMAIN
@@ -29,8 +30,7 @@ def figures() -> list[Figure]:
 
 
 async def _measure(site: SpeedSite, zones: int) -> Cost:
-    async_initialize_recorder(site.hass)
-    await site.set_up("recorder", {"commit_interval": 3600, "auto_purge": False})
+    await site.start_recorder()
     await site.serve()
     await site.set_up("energy")
     await site.add_offices(zones)

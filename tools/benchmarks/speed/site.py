@@ -15,12 +15,13 @@ from typing import Any, TypeVar
 
 from homeassistant import bootstrap, config_entries, core, core_config, loader
 from homeassistant.auth.const import GROUP_ID_ADMIN
+from homeassistant.helpers.recorder import async_initialize_recorder, get_instance
 from homeassistant.setup import async_setup_component
 
 from ...demo.home_assistant import DOMAIN, HomeAssistant
 from .growth import Cost
 from .loop import SkippingEventLoop, Stall
-from .office import DAY_S, REPORT_EVERY_S, SENSORS, START, Office
+from .office import CHATTY_SENSORS, DAY_S, REPORT_EVERY_S, SENSORS, START, Office
 from .process import in_fresh_process
 
 T = TypeVar("T")
@@ -87,6 +88,17 @@ class SpeedSite:
             raise RuntimeError(f"{domain} could not be set up")
         await self.hass.async_block_till_done()
 
+    async def start_recorder(self) -> None:
+        """Set up a recorder on SQLite, which commits when it is told to."""
+        async_initialize_recorder(self.hass)
+        await self.set_up("recorder", {"commit_interval": 3600, "auto_purge": False})
+        await get_instance(self.hass).async_recorder_ready.wait()
+
+    async def commit(self) -> None:
+        """Wait until the recorder has written all that has happened."""
+        await asyncio.sleep(0)
+        await get_instance(self.hass).async_block_till_done()
+
     async def serve(self) -> None:
         """Set up the web server and the frontend, and log `client` in."""
         for domain in ("frontend", "config"):
@@ -150,13 +162,23 @@ class SpeedSite:
 
     async def report(self) -> int:
         """Set every sensor, and return how many changed."""
-        changed, states = 0, self.hass.states
+        changed = 0
         for zone, office in enumerate(self.offices):
-            for role, value in zip(SENSORS, office.report(time.time()), strict=True):
-                sensor, state = entity_id(zone, role), str(value)
-                changed += not states.is_state(sensor, state)
-                states.async_set(sensor, state)
+            changed += self._set(zone, SENSORS, office.report(time.time()))
             await asyncio.sleep(0)
+        return changed
+
+    def chatter(self) -> int:
+        """Set every radar and power meter, and return how many changed."""
+        offices = enumerate(self.offices)
+        return sum(self._set(zone, CHATTY_SENSORS, office.chatter()) for zone, office in offices)
+
+    def _set(self, zone: int, roles: Iterable[str], values: Iterable[float]) -> int:
+        changed, states = 0, self.hass.states
+        for role, value in zip(roles, values, strict=True):
+            sensor, state = entity_id(zone, role), str(value)
+            changed += not states.is_state(sensor, state)
+            states.async_set(sensor, state)
         return changed
 
     async def measure(self, job: Callable[[], Awaitable[object]], units: int) -> Cost:
