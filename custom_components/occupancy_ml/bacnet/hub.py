@@ -18,7 +18,7 @@ from ..control.zone import ZoneControl
 from ..core.control import Setpoints
 from ..core.errors import OccupancyError
 from ..helpers.listeners import Listeners
-from ..helpers.storage import async_read_state, async_remove_state
+from ..helpers.storage import async_remove_state
 from ..helpers.words import async_translate
 from ..zone.issues import ListIssue
 from . import timing
@@ -120,18 +120,6 @@ class Bacnet:
         return self.node
 
     @callback
-    def async_warn_of_claims(self) -> None:
-        """Name the points that still hold a value of ours, now that nothing will try again."""
-        if points := self._claimed():
-            message = async_translate(
-                self.hass, "exceptions.bacnet_unreleased.message", items=points
-            )
-            persistent_notification.async_create(self.hass, message, "Occupancy ML", str(BACNET))
-
-    def _claimed(self) -> str:
-        return ", ".join(sorted(point.key for point in self.memory.claims))
-
-    @callback
     def _async_follow_layout(self) -> None:
         async_follow_sensors(self.hass, self.building.entry)
         subentry = bacnet_subentry(self.building.entry)
@@ -211,7 +199,7 @@ class Bacnet:
             self.memory.overrides.clear()
             await self.memory.async_save()
             if self.status is not NetworkStatus.STARTING:  # it has only just been deleted
-                self.async_warn_of_claims()
+                _async_warn_of_claims(self.hass, self.memory)
             return
         if self.node is None:
             try:
@@ -263,7 +251,7 @@ class Bacnet:
     def _troubles(self) -> Iterator[str]:
         if self._bind_trouble:
             yield self._bind_trouble
-            if points := self._claimed():
+            if points := _claimed(self.memory):
                 yield f"Controllers may still hold our commands: {points}"
         elif self.links.keys() - self.memory.numbers.keys():
             yield "New zones are not published, because their numbers cannot be saved"
@@ -273,10 +261,20 @@ class Bacnet:
 
 async def async_remove_bacnet(hass: HomeAssistant) -> None:
     """Delete what is saved, unless it is needed to relinquish points if BACnet is added again."""
-    if bacnet := hass.data.pop(BACNET, None):
-        bacnet.async_warn_of_claims()
-        holds_points = bool(bacnet.memory.claims)
-    else:  # the entry has not run since Home Assistant started
-        holds_points = bool((await async_read_state(hass, BACNET_FILE)).get("claims"))
-    if not holds_points:
+    memory = BacnetState(hass)
+    await memory.async_load()
+    _async_warn_of_claims(hass, memory)
+    if not memory.claims:
         await async_remove_state(hass, BACNET_FILE)
+
+
+@callback
+def _async_warn_of_claims(hass: HomeAssistant, memory: BacnetState) -> None:
+    """Name the points that still hold a value of ours, now that nothing will try again."""
+    if points := _claimed(memory):
+        message = async_translate(hass, "exceptions.bacnet_unreleased.message", items=points)
+        persistent_notification.async_create(hass, message, "Occupancy ML", str(BACNET))
+
+
+def _claimed(memory: BacnetState) -> str:
+    return ", ".join(sorted(point.key for point in memory.claims))

@@ -120,6 +120,7 @@ async def site(recorder_mock, rig, hass_ws_client, hass_client):
         control={"max_setback_k": 3},
     )
     await rig.start(zone, outdoor_temperature=rig.reference("weather.home"))
+    await hass.async_block_till_done(wait_background_tasks=True)
     await rig.call("occupancy_ml.hold", device_id=rig.device_id(), mode="unoccupied")
     return SavingsSite(rig, radiator, hass_ws_client, hass_client)
 
