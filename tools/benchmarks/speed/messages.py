@@ -43,6 +43,7 @@ def figures() -> list[Figure]:
     plain = on_site(_mqtt_entities, DEVICES)
     print(f"MQTT messages, to plain sensor entities: {plain}")
     return [
+        Figure("an MQTT message over plain sensors", ours[0].cpu_s / plain.cpu_s, at_most=1.5),
         *growth("MQTT messages", *ours),
         *growth("thermal frames", *(on_site(_frames, scale * ARRAYS) for scale in SCALES)),
         *growth("advertisements", *(on_site(_advertisements, scale * NODES) for scale in SCALES)),
@@ -69,10 +70,10 @@ class _Publisher:
 
 @asynccontextmanager
 async def _publisher(site: SpeedSite) -> AsyncIterator[_Publisher]:
+    """Connect to a broker. Let days pass first: the client would take them for a lost link."""
     broker = Broker(site.folder)
     await broker.start()
     try:
-        await site.serve()
         await connect_mqtt(site.client, broker)
         publisher = _Publisher(site, broker.port)
         await mqtt.async_subscribe(
@@ -95,14 +96,17 @@ async def _mqtt_zones(site: SpeedSite, zones: int) -> Cost:
         ]
         return {"sensors": [], "mqtt": rows}
 
+    await site.serve()
+    await site.add_building(zones, data)
     async with _publisher(site) as publisher:
-        await site.add_building(zones, data)
+        await site.hass.config_entries.async_reload(site.entry.entry_id)
         return await _messages(site, publisher)
 
 
 async def _mqtt_entities(site: SpeedSite, devices: int) -> Cost:
+    await site.serve()
+    await site.add_offices(devices)
     async with _publisher(site) as publisher:
-        await site.add_offices(devices)
         await _wait_for_subscriptions()
         configs = {
             f"homeassistant/sensor/{device}_{field}/config": json.dumps(
@@ -165,8 +169,9 @@ async def _frames(site: SpeedSite, arrays: int) -> Cost:
     def counted() -> int:
         return sum(sensor.watcher.counted for sensor in sensors)
 
+    await site.serve()
+    await site.add_building(arrays, lambda _: {"sensors": []})
     async with _publisher(site) as publisher:
-        await site.add_building(arrays, lambda _: {"sensors": []})
         sensors = [
             await _add_peripheral(
                 site,
