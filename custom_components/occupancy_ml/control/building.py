@@ -112,7 +112,7 @@ class BuildingControl(Persistent):
         for zone_id in self.zones.keys() - before.keys():
             control = self.zones[zone_id]
             control.coordinator.listeners.async_add(control.async_decide)
-            control.coordinator.idle_listeners.async_add(control.async_decide_near_limit)
+            control.coordinator.idle_listeners.async_add(control.async_watch_limits)
         # All in one turn, or a device could be told what only some of its zones have decided.
         self.groups.async_set_zones(self.zones)
         self._async_match_boilers()

@@ -27,6 +27,7 @@ from ..core.control import (
 from ..core.control.limits import is_near_limit
 from ..core.estimate import Reason
 from ..core.observations import Correction
+from ..core.quantities import Quantity
 from ..core.savings.preview import RealSettings
 from ..core.stored import Persistent, State, Stored
 from ..helpers.errors import refusal
@@ -266,10 +267,14 @@ class ZoneControl(Persistent):
             self.listeners.async_notify()
 
     @callback
-    def async_decide_near_limit(self) -> None:
-        """Decide if the room is near frost or overheating, which must not wait for the minute."""
+    def async_watch_limits(self) -> None:
+        """Decide if frost, overheating or a window may act, which must not wait for the minute."""
         reading_c = indoor_temperature_c(self.coordinator, self.thermostats)
-        if reading_c is not None and is_near_limit(reading_c, self.settings.control):
+        if (
+            (reading_c is not None and is_near_limit(reading_c, self.settings.control))
+            or any(self.coordinator.zone.inputs.values(Quantity.WINDOW))
+            or self.own_decision.reason is ControlReason.WINDOW_OPEN
+        ):
             self.async_decide()
 
     @callback

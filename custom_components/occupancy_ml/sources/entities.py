@@ -93,15 +93,18 @@ class EntityFeed:
     def async_start(self, cleanup: ExitStack, on_rename: CALLBACK_TYPE) -> None:
         """Report every state now and from now on, until `cleanup` closes."""
         hass, entity_ids = self._hass, list(self._reader.sources)
+        own, motion = [], []
         for entity_id, sources in self._reader.sources.items():
             roles = {source.quantity for source in sources}
             if roles.issubset(SHARED_ROLES.values()):
                 subscriber = Subscriber(partial(self._reads_zero, entity_id), self._async_changed)
                 cleanup.callback(async_track_shared(hass, entity_id, subscriber))
                 continue
-            cleanup.callback(async_track_state_change_event(hass, entity_id, self._async_changed))
+            own.append(entity_id)
             if Quantity.MOTION in roles:
-                cleanup.callback(async_track_state_report_event(hass, entity_id, self._async_same))
+                motion.append(entity_id)
+        cleanup.callback(async_track_state_change_event(hass, own, self._async_changed))
+        cleanup.callback(async_track_state_report_event(hass, motion, self._async_same))
         cleanup.callback(async_track_renames(hass, entity_ids, on_rename))
         # An event becomes the origin of its context only if something listens for it.
         cleanup.callback(hass.bus.async_listen(AUTOMATION_TRIGGERED, callback(lambda _: None)))

@@ -37,7 +37,7 @@ from .state import ZoneState
 # between a motion sensor and a radar would fill the recorder.
 REASON_HOLD_S = 300
 EXPLAIN_EVERY_S = 300
-# With no new estimate, listeners are notified at every other tick. Only their timers have moved.
+# With no news, listeners are notified at every other tick, since only their timers have moved.
 NOTIFY_AFTER_S = 1.5 * TICK_S
 
 SIGNAL_CORRECTION_UNDONE: SignalType[ZoneCoordinator, Correction] = SignalType(f"{DOMAIN}_undone")
@@ -80,7 +80,7 @@ class ZoneCoordinator:
         self._files = ZoneFiles(hass, zone_id, self._state)
         self._backfill = HistoryBackfill(hass, entry, self._state, self._async_use_backfilled_zone)
         self._feeds = self._make_feeds()
-        self._estimate = self._notified_estimate = UNKNOWN
+        self._estimate, self._has_news = UNKNOWN, False
         self._reason_at = self._explanation_at = self._notified_at = 0.0
         self._guard = FailureGuard()
 
@@ -144,15 +144,10 @@ class ZoneCoordinator:
     @callback
     def async_tick(self, now: float) -> None:
         """Advance the zone to `now`. A zone that fails is unknown, and stops no other."""
-        tick, warning = partial(self._tick, now), self.forecaster.outlook.warning
+        tick = partial(self._tick, now)
         if not self._guard.run(tick, "%s cannot be estimated", self.settings.name):
-            self.zone.estimate = UNKNOWN
-        # An equal estimate counts, since it was made from other readings, such as a window's.
-        if (
-            self.zone.estimate is not self._notified_estimate
-            or self.forecaster.outlook.warning != warning
-            or abs(now - self._notified_at) >= NOTIFY_AFTER_S
-        ):
+            self.zone.estimate, self._has_news = UNKNOWN, True
+        if self._has_news or abs(now - self._notified_at) >= NOTIFY_AFTER_S:
             self._async_notify(now)
             self.reading_listeners.async_notify()
         else:
@@ -163,8 +158,10 @@ class ZoneCoordinator:
         self._now()
         self.zone_recorder.async_tick(now)
         self._read_schedule()
-        self._advance(now)
+        self._has_news |= self._advance(now)
+        warning = self.forecaster.outlook.warning
         if self.forecaster.update(now, self.zone, self.fan_share):
+            self._has_news |= self.forecaster.outlook.warning != warning
             self.forecast_listeners.async_notify()
         if abs(now - self._explanation_at) >= EXPLAIN_EVERY_S:
             self.explanation, self._explanation_at = self.zone.explain(), now
@@ -273,19 +270,20 @@ class ZoneCoordinator:
         zone = self.zone
         for key, value in readings.items():
             zone.observe(Observation(now, key, value))
-        air, model_status = zone.air, zone.model_status
-        if self._advance(now) or zone.air is not air or zone.model_status is not model_status:
+        if self._advance(now):
             self._async_notify(now)
         self.reading_listeners.async_notify()
 
     @callback
     def _async_notify(self, now: float) -> None:
-        self._notified_estimate, self._notified_at = self.zone.estimate, now
+        self._has_news, self._notified_at = False, now
         self.listeners.async_notify()
 
     def _advance(self, now: float) -> bool:
-        """Run the zone to `now`, and return whether its estimate changed."""
-        before, estimate, monitor = self._estimate, self.zone.advance(now), self._state.monitor
+        """Run the zone to `now`, and return whether its estimate, air or model's status changed."""
+        zone = self._state.zone
+        air, model_status = zone.air, zone.model_status
+        before, estimate, monitor = self._estimate, zone.advance(now), self._state.monitor
         self._estimate = estimate
         self.activity = monitor.update(now) if monitor else None
         if estimate.count != before.count:
@@ -296,7 +294,11 @@ class ZoneCoordinator:
             self._reason_at = now
         if estimate.occupied != before.occupied or abs(now - self._reason_at) >= REASON_HOLD_S:
             self._update_reason(now)
-        return estimate is not before and estimate != before
+        return (
+            (estimate is not before and estimate != before)
+            or zone.air is not air
+            or zone.model_status is not model_status
+        )
 
     def _update_reason(self, now: float) -> None:
         self.reason, self._reason_at = self._estimate.reason, now
