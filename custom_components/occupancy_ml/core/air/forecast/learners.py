@@ -114,7 +114,8 @@ class MedianRegression(Persistent):
         ours, saved = [here[term] for term in shared], [there[term] for term in shared]
         self.weights[ours] = weights[saved]
         curvature = self._curvature
-        curvature[np.ix_(ours, ours)] = root[saved] @ root[saved].T
+        # Row by row: one product would wake the BLAS threads.
+        curvature[np.ix_(ours, ours)] = (root[saved, None] @ root[saved].T)[:, 0]
         self._keep_curvature(curvature)
 
 
