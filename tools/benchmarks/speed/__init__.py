@@ -22,6 +22,7 @@ PARTS = (
     "report",
     "savings",
     "commands",
+    "threads",
     "year",
 )
 
