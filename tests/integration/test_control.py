@@ -262,9 +262,23 @@ async def test_an_open_window_pauses_heating(rig):
     await rig.set(PIR, "on")
     await rig.call("switch.turn_on", entity_id=CONTROL)
     await rig.set("binary_sensor.window", "on")
-    await rig.wait(minutes=5)
+    await rig.wait(minutes=1.5)
     assert rig.state(MODE, "reason") == "window_open"
+    await rig.wait(minutes=3.5)
     assert radiator.target_temperature < 21
+
+
+@pytest.mark.parametrize("open_min", [2, 2.5])
+async def test_heating_resumes_at_the_first_tick_after_a_window_is_shut(rig, open_min):
+    await rig.set("binary_sensor.window", "on")
+    sensors = {PIR: "presence", "binary_sensor.window": "window"}
+    await start(rig, None, rig.zone(sensors=sensors, thermostats=[RADIATOR]), control=False)
+    await rig.set(PIR, "on")
+    await rig.wait(minutes=open_min)
+    assert rig.state(MODE, "reason") == "window_open"
+    await rig.set("binary_sensor.window", "off")
+    await rig.wait(minutes=0.5)
+    assert rig.state(MODE, "reason") != "window_open"
 
 
 async def test_a_comfort_setting_made_before_control_is_on_outlasts_a_reload(rig):

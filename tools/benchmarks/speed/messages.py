@@ -39,12 +39,17 @@ LAST_TOPIC = "last"
 
 def figures() -> list[Figure]:
     """Measure each kind of message."""
-    ours = [on_site(_mqtt_zones, scale * DEVICES) for scale in SCALES]
-    plain = on_site(_mqtt_entities, DEVICES)
-    print(f"MQTT messages, to plain sensor entities: {plain}")
+    found = []
+    for every_s in (REPORT_EVERY_S, 1):
+        ours, plain = (on_site(job, DEVICES, every_s) for job in (_mqtt_zones, _mqtt_entities))
+        name = f"MQTT messages every {every_s} s"
+        print(f"{name}, to plain sensors: {plain}")
+        found += [
+            Figure(f"{name}, over plain sensors", ours.cpu_s / plain.cpu_s, at_most=1.5),
+            *growth(name, ours, on_site(_mqtt_zones, SCALES[-1] * DEVICES, every_s)),
+        ]
     return [
-        Figure("an MQTT message over plain sensors", ours[0].cpu_s / plain.cpu_s, at_most=1.5),
-        *growth("MQTT messages", *ours),
+        *found,
         *growth("thermal frames", *(on_site(_frames, scale * ARRAYS) for scale in SCALES)),
         *growth("advertisements", *(on_site(_advertisements, scale * NODES) for scale in SCALES)),
     ]
@@ -89,7 +94,7 @@ async def _wait_for_subscriptions() -> None:
     await asyncio.sleep(2)  # Home Assistant gathers them before it asks the broker
 
 
-async def _mqtt_zones(site: SpeedSite, zones: int) -> Cost:
+async def _mqtt_zones(site: SpeedSite, zones: int, every_s: float) -> Cost:
     def data(zone: int) -> dict[str, Any]:
         rows = [
             {"topic": f"{zone}/air", "path": [f], "role": f, "own_entity": True} for f in FIELDS
@@ -100,10 +105,10 @@ async def _mqtt_zones(site: SpeedSite, zones: int) -> Cost:
     await site.add_building(zones, data)
     async with _publisher(site) as publisher:
         await site.hass.config_entries.async_reload(site.entry.entry_id)
-        return await _messages(site, publisher)
+        return await _messages(site, publisher, every_s)
 
 
-async def _mqtt_entities(site: SpeedSite, devices: int) -> Cost:
+async def _mqtt_entities(site: SpeedSite, devices: int, every_s: float) -> Cost:
     await site.serve()
     await site.add_offices(devices)
     async with _publisher(site) as publisher:
@@ -121,17 +126,17 @@ async def _mqtt_entities(site: SpeedSite, devices: int) -> Cost:
             for field in FIELDS
         }
         await publisher.send(0, configs)
-        return await _messages(site, publisher)
+        return await _messages(site, publisher, every_s)
 
 
-async def _messages(site: SpeedSite, publisher: _Publisher) -> Cost:
+async def _messages(site: SpeedSite, publisher: _Publisher, every_s: float) -> Cost:
     async def job() -> None:
         for _ in range(MESSAGES):
             readings = [
                 dict(zip(SENSORS, o.report(time.time()), strict=True)) for o in site.offices
             ]
             payloads = {f"{n}/air": json.dumps(each) for n, each in enumerate(readings)}
-            await publisher.send(REPORT_EVERY_S, payloads)
+            await publisher.send(every_s, payloads)
         if not site.hass.states.is_state("sensor.zone_0_co2_ppm", str(readings[0]["co2_ppm"])):
             raise RuntimeError("the messages were not read")
 
