@@ -179,6 +179,26 @@ def test_people_who_take_turns_at_one_desk_between_outages_are_not_learned():
         assert set(rig.watch(20, (x, 0.5), sway=0)[2:]) == {1}
 
 
+def test_people_who_sit_still_through_many_short_outages_are_kept():
+    rig = Rig(AMG8833)
+    rig.watch(20)
+    for _ in range(12):
+        assert rig.watch(12, LEFT, RIGHT, sway=0)[-1] == 2
+        rig.time += 300
+
+
+def test_a_laptop_that_is_nudged_between_clips_mostly_leaves_the_room_empty():
+    rng, occupied = np.random.default_rng(0), []
+    for _ in range(30):
+        rig, usual, warmth_c = Rig(AMG8833), rng.uniform(0.05, 0.95, 2), rng.uniform(2, 9)
+        counts = []
+        for x, y in rng.normal(usual, 0.04, (5, 2)):
+            rig.time += HOUR_S
+            counts.append(rig.watch(10, objects=[(x, y, warmth_c)])[-1])
+        occupied += [count > 0 for count in counts[1:]]
+    assert np.mean(occupied) < 0.2
+
+
 def test_a_small_hot_object_is_nobody_from_the_first_frame():
     assert set(Rig(AMG8833).watch(30, objects=[(0.8, 0.8, 30)])) == {0}
 
