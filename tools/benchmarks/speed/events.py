@@ -46,7 +46,7 @@ def figures() -> list[Figure]:
     for zones, rounds in ROUNDS.items():
         bare, bayesian = on_site(_bare, zones, rounds), on_site(_bayesian, zones, rounds)
         ours = on_site(_ours, zones, rounds, None, False)
-        print(f"Memory, {zones} zones: {ours.memory_mb - bare.memory_mb:.0f} MB")
+        print(f"Memory for {zones}: {ours.memory_mb - bare.memory_mb:.0f} MB")
         found.append(_ratio(f"{zones} zones" if zones > 1 else "1 zone", ours, bayesian, bare))
         if zones == 12:
             for name, option in options.items():
@@ -110,11 +110,11 @@ async def _bayesian(site: SpeedSite, zones: int, rounds: int) -> Costs:
 
 
 async def _as_many_helpers(site: SpeedSite, zones: int, rounds: int, entities: int) -> Costs:
-    """Run the smallest helpers that there are, with one sensor each."""
+    """Run helpers with one sensor each. They are in the registry, as our entities are."""
     await site.add_offices(zones)
     sensors = [(zone, {role: SENSORS[role]}) for role in SENSORS for zone in range(zones)]
     helpers = [
-        bayesian_helper(f"Helper {number}", *sensor)
+        bayesian_helper(f"Helper {number}", *sensor) | {"unique_id": str(number)}
         for number, sensor in enumerate(islice(cycle(sensors), entities))
     ]
     began = await site.settle()

@@ -12,7 +12,6 @@ def bayesian_helper(name: str, zone: int, sensors: Mapping[str, float]) -> dict[
     return {
         "platform": "bayesian",
         "name": name,
-        "unique_id": name,
         "prior": 0.3,
         "observations": [
             odds | {"entity_id": entity_id(zone, role), "above": above}
