@@ -33,7 +33,7 @@ from ..core.stored import Persistent, State, Stored
 from ..helpers.errors import refusal
 from ..helpers.listeners import Listeners
 from ..settings import ZoneSettings
-from ..zone.coordinator import ZoneCoordinator
+from ..zone.coordinator import NOTIFY_AFTER_S, ZoneCoordinator
 from .comfort import change_thermostats_comfort, changed_comfort
 from .drivers.climate import ThermostatDriver
 from .drivers.devices import DEVICES
@@ -47,7 +47,7 @@ from .situation import indoor_temperature_c, situation_of
 # Finer steps would only add recorder rows.
 SETBACK_STEP_H = 0.25
 # A longer time between two decisions is a clock that jumped.
-LONGEST_INTERVAL_S = 120
+LONGEST_INTERVAL_S = NOTIFY_AFTER_S + 120
 
 _USUAL_COMFORT = {"heat_c": 21, "cool_c": 24}
 _FOLLOWING = (DeviceStatus.FOLLOWING, DeviceStatus.PENDING)
