@@ -217,3 +217,44 @@ def test_a_night_shift_finds_its_own_hours():
         day, night = rig.until(22, 0, step_min=5), rig.until(6, 1, step_min=5)
     assert share(day[12:]) < 0.02
     assert share(night[6:]) > 0.95
+
+
+def test_an_office_that_is_staffed_for_two_days_on_end_stays_in_use():
+    rig = Rig("office", "co2_ppm")
+    rig.work(5, people=2)
+    rig.until(9, step_min=5)
+    assert share(rig.run(2 * 1440, people=2, step_min=5)[6:], "in_use") == 1
+
+
+def test_a_sensor_that_reads_high_is_not_taken_for_people_for_long():
+    rig = Rig("office", "co2_ppm")
+    rig.co2_offset = 500
+    rig.run(1440, step_min=5)
+    assert share(rig.until(20, step_min=5)) == 0
+    assert share(rig.until(6, step_min=5), "in_use") == 0
+
+
+@pytest.mark.parametrize("pause_min", [10, 15])
+def test_someone_who_stirs_now_and_then_in_a_dark_room_is_kept_warm(pause_min):
+    rig = Rig("office", "motion", "illuminance_lx", "power_w")
+    rig.readings |= {
+        "illuminance_lx": lambda: 400 * rig.people,
+        "power_w": lambda: 10 + 100 * rig.people,
+        "motion": lambda: float(rig.people and rig.random.random() < 0.5),
+    }
+    rig.work(4)
+    rig.until(9, step_min=5)
+    film = []
+    for _ in range(8):
+        rig.pulse()
+        film += rig.run(pause_min)
+    assert share(film[pause_min:], "in_use") == 1
+
+
+def test_a_sleeper_whose_breath_is_aired_away_is_there_all_night():
+    rig = Rig("bedroom", "motion", "co2_ppm", hour=12, volume_m3=60)
+    rig.air_changes = 6
+    rig.until(22.5, step_min=5)
+    rig.people = 1
+    rig.move(20)
+    assert share(rig.until(6.5)) == 1

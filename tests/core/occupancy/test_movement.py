@@ -222,3 +222,75 @@ def test_steady_movement_is_a_person_even_with_every_phone_away():
     rig.run(60)
     assert rig.pulse().occupied
     assert rig.move(30)[-1].in_use
+
+
+def test_a_pet_that_passes_now_and_then_heats_no_room_while_people_are_home():
+    rig = Rig("living", "motion", hour=8)
+    rig.zone.set_household(HouseholdState(HouseholdStatus.HOME, pets=True))
+    day = []
+    for _ in range(12):
+        rig.pulse()
+        day += rig.run(50)
+    assert share(day, "in_use") == 0
+
+
+def test_someone_who_stays_up_after_the_household_s_bedtime_is_no_pet():
+    rig = Rig("living", "motion", hour=22)
+    rig.zone.set_household(HouseholdState(HouseholdStatus.HOME, pets=True))
+    rig.move(30)
+    rig.zone.set_household(HouseholdState(HouseholdStatus.ASLEEP, pets=True))
+    night = []
+    for _ in range(10):
+        night += rig.run(15)
+        rig.pulse()
+    assert share(night) == 1
+
+
+def test_a_phone_that_leaves_the_network_at_night_does_not_empty_a_home():
+    rig = Rig("home", "tracker", "motion", hour=21)
+    rig.set("tracker", 1)
+    rig.until(22.5)
+    rig.move(20)
+    rig.run(40)
+    rig.set("tracker", 0)
+    assert share(rig.until(7), "in_use") == 1
+
+
+def test_a_home_that_is_set_up_while_everyone_sleeps_is_kept_warm():
+    assert share(Rig("home", "door", "motion", hour=2).until(5.5), "in_use") == 1
+
+
+def test_a_home_with_no_door_sensor_finds_the_sensor_that_fires_by_itself():
+    rig = Rig("home", "motion.hall", "motion.kitchen", "motion.attic", hour=7)
+
+    def move_about(hours):
+        for key in ("motion.hall", "motion.kitchen") * 5 * hours:
+            rig.move(6, key)
+
+    for _ in range(8):
+        move_about(1)
+        away = []
+        while rig.local.hour < 18:
+            away += rig.run(40, step_min=5)
+            rig.pulse("motion.attic")
+        move_about(4)
+        rig.until(7, step_min=5)
+    assert share(away) < 0.4
+    assert rig.evidence("motion.attic").trust < 0.3 < rig.evidence("motion.hall").trust
+
+
+def test_one_movement_behind_a_shut_door_is_a_stay():
+    rig = Rig("office", "door", "motion", hour=10)
+    rig.pulse("door")
+    rig.run(1)
+    rig.pulse()
+    assert share(rig.run(40)[5:], "in_use") == 1
+
+
+def test_someone_who_comes_back_as_the_hold_runs_out_stays_warm():
+    rig = Rig("office", "motion", hour=10, in_use_hold_s=600)
+    rig.move(30)
+    while rig.estimate.occupied:
+        rig.run(1)
+    rig.run(8)
+    assert share(rig.move(20), "in_use") == 1

@@ -5,13 +5,11 @@ from concurrent.futures import ProcessPoolExecutor
 from math import nan
 from pathlib import Path
 
-from occupancy_ml.occupancy.parameters import FITTED, Parameters
-
 from ...recording import read_labels
 from ...simulation.rooms import ROOMS
 from ..figures import Figure
 from .baselines import BASELINES
-from .fit import collect_terms, fit_leaving_out, source_of
+from .left_out import parameters_without
 from .measures import Scores, score
 from .recorded import DAY_S, Recorded
 from .simulated import score_room
@@ -38,14 +36,8 @@ def run(data: Path) -> list[Figure]:
     """Print every table, and return the figures that have targets."""
     folders = {group: set_folders(data / group) for group in ("rooms", "homes", "weak")}
     with ProcessPoolExecutor() as pool:
-        names = [folder.name for folder in folders["rooms"]]
-        terms = dict(zip(names, pool.map(collect_terms, folders["rooms"]), strict=True))
-        fits = fit_leaving_out(terms)
         pending = {
-            group: {
-                each.name: pool.submit(score_set, each, fits.get(source_of(each.name), FITTED))
-                for each in sets
-            }
+            group: {each.name: pool.submit(score_set, each) for each in sets}
             for group, sets in folders.items()
         }
         simulated = dict(zip(ROOMS, pool.map(score_room, ROOMS.values()), strict=True))
@@ -71,9 +63,9 @@ def run(data: Path) -> list[Figure]:
     return means + worst
 
 
-def score_set(folder: Path, parameters: Parameters) -> dict[str, Scores]:
+def score_set(folder: Path) -> dict[str, Scores]:
     """Return a set's scores in each trial."""
-    recorded = Recorded(folder)
+    recorded, parameters = Recorded(folder), parameters_without(folder.name)
     times, table = recorded.times, recorded.replay(parameters=parameters)
     first_day = recorded.whole_truth.between(times[0], times[0] + DAY_S)
     trials = {OURS: score(recorded.truth, times, table), FIRST_DAY: score(first_day, times, table)}

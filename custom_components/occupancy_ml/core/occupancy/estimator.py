@@ -22,7 +22,6 @@ from .context import Context, HouseholdState
 from .corrections import Corrections, ManualOverride
 from .evidence.fusion import EvidenceFusion
 from .headcount import CountQuantiles
-from .kinds import KIND_PRIORS
 from .on_off.sensor import ON_OFF_KINDS
 from .on_off.stay_filter import StayFilter
 from .on_off.tracker import BinarySensorTracker
@@ -35,16 +34,6 @@ from .usual_hours import UsualHours
 
 # The other quantities are read at the next step.
 SHOWN_AT_ONCE = (*ON_OFF_KINDS, Quantity.DOOR, Quantity.PEOPLE_COUNT)
-AWAY_SHARE = 0.1
-# Someone who has tripped no sensor must have come and kept still for about this long.
-UNSEEN_H = 0.2
-# Where on/off sensors work, they say who has come. The clock's log odds count at most this.
-WATCHED_PRIOR = -3.2
-# Slow signals lag an arrival and miss a sleeper, so count at most this against a stay.
-DOUBT_LIMIT = 2.0
-SLEEPER_DOUBT_LIMIT = 1.5
-# Lamps count for this long after the last motion.
-LAMP_AFTER_MOTION_H = 0.75
 COUNTER_GUESS_H, COUNTER_MEMORY_H = 2.0, 200.0
 
 
@@ -64,14 +53,16 @@ class Estimator(Persistent):
     DROPPED_KEYS = ("usual_hours", "count")
 
     def __init__(self, config: ZoneConfig, inputs: Inputs, parameters: Parameters = FITTED) -> None:
-        self._prior = KIND_PRIORS[config.kind]
+        self._parameters = parameters
         self._is_dwelling = config.is_dwelling
         self._is_home = config.kind is ZoneKind.HOME
         self.context = Context(config, inputs)
         self.fusion = EvidenceFusion(config, inputs, parameters)
         self.tracker = BinarySensorTracker(config, inputs, self.context)
-        self.stay_filter = StayFilter(config, self.tracker, self.context)
-        self._sightings = Sightings(config, inputs, self.tracker, self.context)
+        self.stay_filter = StayFilter(config, self.tracker, self.context, parameters)
+        self._sightings = Sightings(
+            config, inputs, self.tracker, self.stay_filter.stay, self.context
+        )
         self._blindness = Blindness(config, inputs, self.fusion, self.context)
         self.usual_hours = UsualHours(config)
         self.learned_h = 0.0
@@ -129,22 +120,15 @@ class Estimator(Persistent):
         self.stay_filter.step(now, hours)
         motion = None
         if fusion.sources and self.tracker.working(Quantity.MOTION, Quantity.PRESENCE):
-            motion = exp((self.tracker.last_active_at - now) / HOUR_S / LAMP_AFTER_MOTION_H)
-        fusion.step(now, hours, week_hour, context, motion)
-        if counted := self._sightings.counted:
+            quiet_h = (now - self.tracker.last_active_at) / HOUR_S
+            motion = exp(-quiet_h / self._parameters.lamp_after_motion_h)
+        counted = self._sightings.counted
+        if fusion.step(now, week_hour, context, motion):
+            fusion.learn(hours, counted=counted)
+        if counted:
             self.counter_log_factor.add(log(counted) - fusion.log_count, hours)
-        if fusion.reporting:
-            fusion.learn(hours, self._known_presence(counted, is_watched=motion is not None))
         if not holiday and self._usable():
             self.learned_h += hours
-
-    def _known_presence(self, counted: int | None, *, is_watched: bool) -> float | None:
-        """Return the probability of presence by a counter or by motion, if the zone has either."""
-        if counted is not None:
-            return counted > 0
-        if self.context.breathing or not is_watched:
-            return None
-        return 1 - self.stay_filter.stay.empty
 
     def skip(self, gap_s: float, *, brief: bool) -> None:
         """Let time pass that nobody observed."""
@@ -187,7 +171,8 @@ class Estimator(Persistent):
             inferred = self._infer()
             raw_estimate = self._raw_estimate(inferred)
             self.corrections.record(now, raw_estimate)
-            inferred = inferred._replace(log_odds=inferred.log_odds + self.corrections.bias)
+            if bias := self.corrections.bias:
+                inferred = inferred._replace(log_odds=inferred.log_odds + bias)
             people = exp(self.corrections.corrected(raw_estimate[1]))
             if self.advice:
                 inferred = self._advised(inferred, self.advice)
@@ -246,17 +231,13 @@ class Estimator(Persistent):
 
     def _infer(self) -> Belief:
         context, fusion, stay = self.context, self.fusion, self.stay_filter.stay
-        log_ratio, prior = fusion.log_ratio, fusion.prior
+        parameters, log_ratio, prior = self._parameters, fusion.log_ratio, fusion.prior
         if (events_per_h := self.stay_filter.events_per_h) > 1:
-            prior = prior if context.breathing else min(prior, WATCHED_PRIOR)
-            prior -= UNSEEN_H * events_per_h
-        unseen_odds = exp(prior + log_ratio)
-        if context.tracked and not fusion.reporting:  # the house has counted such arrivals
-            unseen_odds = 0.0
-        elif context.away or (context.household_asleep and not self._prior.sleeps):
-            unseen_odds *= AWAY_SHARE
-        limit = SLEEPER_DOUBT_LIMIT if stay.is_asleep else DOUBT_LIMIT
-        log_odds = log(stay.odds * exp(max(log_ratio, -limit)) + unseen_odds)
+            prior = prior if context.breathing else min(prior, parameters.watched_prior)
+            prior -= parameters.unseen_h * events_per_h
+        # The house has counted those who came unseen by on/off sensors.
+        unseen_odds = 0.0 if context.tracked and not fusion.reporting else exp(prior + log_ratio)
+        log_odds = log(stay.odds * exp(max(log_ratio, -parameters.against_stay)) + unseen_odds)
         leader = fusion.sources.get(fusion.leading_key or "")
         if leader and (stay.empty > 0.5 or log_ratio > 1 or self.tracker.last_event_at == NEVER):
             return Belief(log_odds, leader.reason, leader.key)
@@ -301,6 +282,8 @@ class Estimator(Persistent):
         """Return whether the sensors could not show someone who may well be here."""
         if self.context.away:
             return False
+        if self.context.breathing and self._sightings.counted is None:
+            return True
         if self.context.stale_air and self._is_dwelling and not self.stay_filter.events_per_h:
             return any(sensor.may_hide_someone for sensor in self.fusion.co2_sensors)
         return self.context.usual > 0.5 and self._blindness.has_lost_main_sensors

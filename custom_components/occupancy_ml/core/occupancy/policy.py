@@ -33,6 +33,8 @@ class Support(NamedTuple):
     """How long the belief must last to be a stay by itself. A mere timer never is."""
     may_begin: bool = True
     """Whether it may turn `occupied` on. A light must not come on because of another room."""
+    stay_log_odds: float = -inf
+    """What the zone's own on/off sensors make of it, whatever the numeric ones say."""
     is_masked: bool = False
     """Whether motion is being ignored, so that someone who is here could not show."""
     is_pet: bool = False
@@ -160,6 +162,9 @@ class OutputPolicy(Persistent):
             self.is_staying &= support.is_masked
         if self.is_staying:
             self.used_at = now
+        # Darkness may turn `occupied` off between two movements, which are still one visit.
+        if support.stay_log_odds > self.threshold:
+            visit.keep_open(now)
 
     def _is_suspected(self, belief: Belief) -> bool:
         # A hold that the user has set runs from the moment that the zone reads empty.

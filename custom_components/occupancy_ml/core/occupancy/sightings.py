@@ -1,6 +1,6 @@
 """Sensors that see people for themselves, and so show at once; and what a belief rests on."""
 
-from math import inf
+from math import inf, log
 
 from ..config import ZoneConfig, ZoneKind
 from ..estimate import Reason
@@ -9,6 +9,7 @@ from ..quantities import Quantity
 from ..stored import NEVER
 from .context import Context
 from .on_off.sensor import OnOffSensor
+from .on_off.stay import Stay
 from .on_off.tracker import BinarySensorTracker
 from .policy import Belief, Support
 from .visit import STAY_S
@@ -32,9 +33,14 @@ class Sightings:
     """Overrules what was inferred with a people counter, a phone, or a sensor that is on."""
 
     def __init__(
-        self, config: ZoneConfig, inputs: Inputs, tracker: BinarySensorTracker, context: Context
+        self,
+        config: ZoneConfig,
+        inputs: Inputs,
+        tracker: BinarySensorTracker,
+        stay: Stay,
+        context: Context,
     ) -> None:
-        self._tracker, self._context = tracker, context
+        self._tracker, self._stay, self._context = tracker, stay, context
         self._is_home = config.kind is ZoneKind.HOME
         self._counters = inputs.of(Quantity.PEOPLE_COUNT)
 
@@ -100,6 +106,7 @@ class Sightings:
             may_begin=not room
             or bool(held or is_numeric)
             or now - tracker.last_event_at < TRACKED_SHOWS_S,
+            stay_log_odds=-inf if room else log(self._stay.odds),
             is_masked=tracker.is_masked,
             is_pet=context.away and tracker.shows_pet,
             threshold=room.threshold if room else None,

@@ -38,6 +38,8 @@ def inside(hour: float, start: float, length_h: float) -> float:
 class Mean(Persistent):
     """A weighted mean that starts from a guess, and forgets as new weight comes in."""
 
+    __slots__ = ("_guess_total", "_guess_weight", "_memory", "total", "weight")
+
     total: Annotated[float, Stored("total")]
     weight: Annotated[float, Stored("weight")]
 

@@ -62,6 +62,8 @@ LIMITS = {
 class Pause(Persistent):
     """How long a reading has stood by one clock, and the longest that it has done so before."""
 
+    __slots__ = ("_limit", "longest_h", "present_h")
+
     present_h: Annotated[float, Stored("present_h")]
     longest_h: Annotated[float, Stored("longest_h")]
 

@@ -33,6 +33,11 @@ class Visit(Persistent):
             self.began_at, self.span_s = now, 0.0
         self.open_at, self.span_s = now, max(self.span_s, evident_at - self.began_at)
 
+    def keep_open(self, now: float) -> None:
+        """Note that whoever began the visit may still be here, unless it is already over."""
+        if now - self.open_at <= self._step_out_s:
+            self.open_at = now
+
     def skip(self, gap_s: float) -> None:
         """Leave out a time that nobody observed."""
         self.began_at += gap_s

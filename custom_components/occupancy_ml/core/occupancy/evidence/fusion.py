@@ -8,6 +8,7 @@ Sources of one sense are averaged, since they repeat each other.
 
 from collections import Counter
 from math import log
+from operator import attrgetter
 from typing import Annotated, Self
 
 from ...config import ZoneConfig
@@ -18,18 +19,13 @@ from ..kinds import KIND_PRIORS
 from ..parameters import Parameters
 from ..stats import Mean, clamp, sigmoid
 from .network.evidence import NetworkEvidence
+from .network.history import STEPS_PER_H
 from .physics.co2 import MassBalance
 from .senses import CO2_UNIT_PPM, SCALES, Sense
 from .source import NumericSource
 from .upgrade import upgraded_fusion
 
-# No one source may overrule the rest: people sit in daylight, and leave lamps on.
-PHYSICAL_LIMIT = 3.0
-# Against CO2 that is beyond doubt a person's, all other sources together count at most this.
-# With less, stale air in a sealed room would outweigh the dark for a whole night.
-AGAINST_BREATH = 3.5
-# Real people are quiet, unplugged and off the network more often than simulated ones.
-EASILY_MISSED = (Sense.SOUND, Sense.POWER, Sense.WIFI)
+_EASILY_MISSED = (Sense.SOUND, Sense.POWER, Sense.WIFI)
 # The sensors are taken to show nothing until they have done so for about this long.
 INFORMATION_GUESS_H, INFORMATION_MEMORY_H = 2.0, 336.0
 # A sleeper lights no lamp, makes no sound and draws no power.
@@ -47,11 +43,18 @@ class EvidenceFusion(Persistent):
     def __init__(self, config: ZoneConfig, inputs: Inputs, parameters: Parameters) -> None:
         self._parameters, self._has_sleepers = parameters, KIND_PRIORS[config.kind].sleeps
         self.sources = {
-            channel.source.key: NumericSource(channel, place, config, inputs)
+            channel.source.key: NumericSource(channel, place, config, inputs, parameters)
             for place, channel in enumerate(inputs.of(*SCALES))
         }
         self.network = NetworkEvidence(config, inputs, list(self.sources.values()))
-        self._gains = {sense: parameters.physical_gain(sense.name) for sense in Sense}
+        self._gains = {
+            Sense.CO2: parameters.co2_gain,
+            Sense.LIGHT: parameters.light_gain,
+            Sense.SOUND: parameters.sound_gain,
+            Sense.POWER: parameters.power_gain,
+            Sense.WIFI: parameters.wifi_gain,
+            Sense.GAS: 0.0,
+        }
         self.information = Mean(0, INFORMATION_GUESS_H, INFORMATION_MEMORY_H)
         """How far the sources move the belief from the prior: Kullback-Leibler, in nats."""
         self.leading_key = None
@@ -62,13 +65,14 @@ class EvidenceFusion(Persistent):
         self._alike = Counter[Sense]()
         self.prior = self.log_ratio = self.log_count = 0.0
 
-    def step(
-        self, now: float, hours: float, week_hour: float, context: Context, motion: float | None
-    ) -> None:
-        """Read the sources. `motion` is how fresh a motion sensor's last event is, up to 1."""
+    def step(self, now: float, week_hour: float, context: Context, motion: float | None) -> bool:
+        """Read the sources, and return whether the network has run on any of them.
+
+        `motion` is how fresh a motion sensor's last event is, up to 1.
+        """
         self._note_reporting([each for each in self.sources.values() if each.read(now)])
         self._follow_recalibrations()
-        self.network.step(now, week_hour, context.usual, self.reporting)
+        has_run = self.network.step(now, week_hour, context.usual, self.reporting)
         for source in self.reporting:
             if source.is_switched:
                 ratio = max(source.physical_ratio, source.network_ratio)
@@ -81,28 +85,29 @@ class EvidenceFusion(Persistent):
         if context.breathing:
             self._yield_to_breath()
         self._add_up()
-        if self.reporting:
-            self._note_shares(hours)
+        self._choose_leader()
+        return has_run and bool(self.reporting)
 
-    def learn(self, hours: float, known: float | None) -> None:
-        """Calibrate the physical levels, to a probability that is `known` or to the network's.
+    def learn(self, hours: float, *, counted: int | None) -> None:
+        """Calibrate the physical levels to a people counter, or else to the network.
 
         These pseudo-labels never come from the physical levels, which so cannot learn their own
-        mistakes.
+        mistakes. Each run of the network stands for its step, or for `hours` if that is longer.
         """
-        unlikely_hour = 1.0
-        if known is None:
-            known = sigmoid(self.network.prior + sum([s.network_share for s in self.reporting]))
+        parameters, prior = self._parameters, self.network.prior
+        hours = max(hours, 1 / STEPS_PER_H)
+        if counted is None:
+            busy = sigmoid(prior + sum([source.network_share for source in self.reporting]))
             # Someone whom the network misses must not teach what empty looks like.
-            unlikely_hour = sigmoid(-self.network.prior) ** 6
-        empty_h, busy_h = hours * (1 - known) ** 4 * unlikely_hour, hours * known
+            empty = (1 - busy) ** parameters.empty_evidence_power
+            empty *= sigmoid(-prior) ** parameters.empty_prior_power
+        else:
+            busy, empty = counted > 0, counted == 0
+        self.information.add(_divergence(self.prior + self.log_ratio, self.prior), hours)
         for source in self.reporting:
+            source.strength.add(abs(source.share) * self._alike[source.sense], hours)
             for level in source.model.levels.values() if source.model else ():
-                level.learn(empty_h, busy_h)
-
-    def is_quiet(self, source: NumericSource) -> bool:
-        """Return whether the network holds against people a sense that they easily escape."""
-        return source.network_share < 0 and source.sense in EASILY_MISSED and len(self._alike) > 1
+                level.learn(hours * empty, hours * busy)
 
     def take_over(self, previous: Self) -> None:
         """Go on from another zone's last hours, or whoever is here would seem the empty room."""
@@ -138,14 +143,15 @@ class EvidenceFusion(Persistent):
                 model.shifts_ppm = None
 
     def _share_out(self, context: Context, motion: float | None) -> None:
-        parameters, backing = self._parameters, 0.0
+        parameters, limit, backing = self._parameters, self._parameters.physical_limit, 0.0
         for source in self.reporting:
-            physical = self._gains[source.sense] * source.physical_ratio
-            physical = clamp(physical, -PHYSICAL_LIMIT, PHYSICAL_LIMIT) / self._alike[source.sense]
-            gain = parameters.quiet_gain if self.is_quiet(source) else parameters.network_gain
-            source.share = gain * source.network_share + physical * source.echo.independence
-            if source.share < 0 and source.sense not in _SEEN_ASLEEP:
-                source.share *= 1 - context.night * self._has_sleepers
+            sense, network = source.sense, source.network_share
+            physical = clamp(self._gains[sense] * source.physical_ratio, -limit, limit)
+            is_quiet = network < 0 and sense in _EASILY_MISSED and len(self._alike) > 1
+            network *= parameters.quiet_gain if is_quiet else parameters.network_gain
+            source.share = network + physical / self._alike[sense] * source.echo.independence
+            if self._has_sleepers and source.share < 0 and sense not in _SEEN_ASLEEP:
+                source.share *= 1 - context.night
             if not source.is_switched:
                 backing += source.share
         # A lamp that may be left on, or may follow us, counts as far as other sensors agree.
@@ -161,26 +167,19 @@ class EvidenceFusion(Persistent):
         self.log_ratio = sum([source.share for source in self.reporting])
         self.log_count = self.network.log_counts[1]
         if self.co2_sensors:  # the geometric mean of the network's count and the mass balance's
-            share = parameters.physical_count_share
-            self.log_count += share * (self.physical_log_count - self.log_count)
-
-    @property
-    def physical_log_count(self) -> float:
-        """The log of the count by the mass balance alone."""
-        return sum([log(sensor.people) for sensor in self.co2_sensors]) / len(self.co2_sensors)
+            physical = sum([log(each.people) for each in self.co2_sensors]) / len(self.co2_sensors)
+            self.log_count += parameters.physical_count_share * (physical - self.log_count)
 
     def _yield_to_breath(self) -> None:
         against = [s for s in self.reporting if s.share < 0 and s.sense is not Sense.CO2]
-        if (total := -sum([source.share for source in against])) > AGAINST_BREATH:
+        limit = self._parameters.against_breath
+        if (total := -sum([source.share for source in against])) > limit:
             for source in against:
-                source.share *= AGAINST_BREATH / total
+                source.share *= limit / total
 
-    def _note_shares(self, hours: float) -> None:
-        self.information.add(_divergence(self.prior + self.log_ratio, self.prior), hours)
-        best = self.reporting[0]
-        for source in self.reporting:
-            source.strength.add(abs(source.share) * self._alike[source.sense], hours)
-            best = source if source.share > best.share else best
+    def _choose_leader(self) -> None:
+        if (best := max(self.reporting, key=attrgetter("share"), default=None)) is None:
+            return
         leader = self.sources.get(self.leading_key or "")
         # The leader keeps its place against a near tie, for a steady reason.
         if best.share > 0 and (leader is None or leader.share < best.share / 2):

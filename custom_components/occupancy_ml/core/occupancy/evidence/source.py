@@ -7,6 +7,7 @@ from ...config import ZoneConfig
 from ...estimate import Reason
 from ...inputs import Channel, Inputs
 from ...stored import Persistent, Stored
+from ..parameters import Parameters
 from ..stats import Mean
 from .echo import EchoDetector
 from .physics.base import SensorModel
@@ -39,11 +40,18 @@ class NumericSource(Persistent):
     share: Annotated[float, Stored("share")]
     strength: Annotated[Mean, Stored("strength")]
 
-    def __init__(self, channel: Channel, place: int, config: ZoneConfig, inputs: Inputs) -> None:
+    def __init__(
+        self,
+        channel: Channel,
+        place: int,
+        config: ZoneConfig,
+        inputs: Inputs,
+        parameters: Parameters,
+    ) -> None:
         self.channel, self.key, self.place = channel, channel.source.key, place
         self.sense, self.convert, physics = SCALES[channel.source.quantity]
         self.reason, self.is_switched = REASONS[self.sense], self.sense in SWITCHED
-        self.model = physics(config, inputs) if physics else None
+        self.model = physics(config, inputs, parameters) if physics else None
         self.reading, self.echo = None, EchoDetector()
         self.physical_ratio = self.network_ratio = 0.0
         """Its log likelihood ratios, as if it were the only source."""
@@ -65,8 +73,7 @@ class NumericSource(Persistent):
         if reading is None:
             self.share = self.network_share = self.network_ratio = 0.0
             return False
-        if self.model:
-            self.model.update(self.channel, reading, now)
+        if self.model and self.model.update(self.channel, reading, now):
             self.physical_ratio = self.model.log_ratio()
         return True
 

@@ -5,14 +5,12 @@ from math import ceil, exp
 from typing import Annotated
 
 from ...stored import Persistent, Stored
+from ..parameters import Parameters
 
 # Short enough that no rate moves much of the belief in one step.
 LONGEST_STEP_H = 1 / 20
 # The belief never rounds to certainty, from which nothing could move it.
 LEAST = 1e-4
-# Someone still, and a sleeper, trip sensors at these shares of a moving person's rate.
-STILL_SHARE = 0.017
-ASLEEP_SHARE = 0.004
 
 
 @dataclass(slots=True, kw_only=True)
@@ -39,7 +37,8 @@ class Stay(Persistent):
     still: Annotated[float, Stored("still")]
     asleep: Annotated[float, Stored("asleep")]
 
-    def __init__(self) -> None:
+    def __init__(self, parameters: Parameters) -> None:
+        self._parameters = parameters
         self.empty, self.moving, self.still, self.asleep = 1 - LEAST**2, LEAST**2, 0.0, 0.0
 
     @property
@@ -60,11 +59,11 @@ class Stay(Persistent):
     def wait(self, hours: float, rates: Rates) -> None:
         """Let time pass in which no sensor trips."""
         steps = ceil(hours / LONGEST_STEP_H)
-        hours /= steps
+        hours, parameters = hours / steps, self._parameters
         keep_empty = exp(-hours * rates.against_empty)
         keep_moving = exp(-hours * (rates.events + rates.against_awake))
-        keep_still = exp(-hours * (rates.events * STILL_SHARE + rates.against_awake))
-        keep_asleep = exp(-hours * (rates.events * ASLEEP_SHARE + rates.against_asleep))
+        keep_still = exp(-hours * (rates.events * parameters.still_share + rates.against_awake))
+        keep_asleep = exp(-hours * (rates.events * parameters.asleep_share + rates.against_asleep))
         empty, moving, still, asleep = self.empty, self.moving, self.still, self.asleep
         for _ in range(steps):
             leaving = hours * moving * rates.leave
@@ -81,8 +80,8 @@ class Stay(Persistent):
         self._set(
             self.empty * false_rate,
             self.moving * (false_rate + rate) + self.empty * arrival_rate,
-            self.still * (false_rate + rate * STILL_SHARE),
-            self.asleep * (false_rate + rate * ASLEEP_SHARE),
+            self.still * (false_rate + rate * self._parameters.still_share),
+            self.asleep * (false_rate + rate * self._parameters.asleep_share),
         )
 
     def blend(self, share: float, empty: float, still: float, asleep: float) -> None:

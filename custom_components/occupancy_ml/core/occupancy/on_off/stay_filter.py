@@ -9,6 +9,7 @@ from ...quantities import Quantity
 from ...stored import Persistent, Stored
 from ..context import Context
 from ..kinds import KIND_PRIORS
+from ..parameters import Parameters
 from ..stats import HOUR_S, sigmoid
 from .sensor import OnOffSensor
 from .stay import Rates, Stay
@@ -18,33 +19,8 @@ from .tracker import SETTLED_S, BinarySensorTracker
 SAME_EVENT_S = 180.0
 # Beyond this many events an hour, more sensors only see the same movements.
 MOST_EVENTS_PER_H = 20.0
-# After a door, the chance that nobody is in: if someone was in before, and if nobody was.
-GONE_AFTER_LEAVING = 0.55
-GONE_AFTER_ARRIVING = 0.25
-# A room's window is often the last thing that people see to.
-GONE_AFTER_WINDOW = 0.25
-# Others may stay behind, still or asleep.
-STILL_AFTER_DOOR = 0.03
-ASLEEP_AFTER_DOOR = 0.1
-# Doors lose events and there are other ways out, so a shut door leaves this share of the traffic.
-PAST_SHUT_DOOR = 0.07
-NIGHT_LEAVING_SHARE = 0.15
-# Per hour. Day sleepers and shift workers make the daytime rate more than nothing.
-DOZE_BY_DAY, DOZE_AT_NIGHT = 0.03, 2.0
-WAKE_BY_DAY, WAKE_AT_NIGHT = 1.0, 0.08
-# Per hour: how fast a sensor that is on, one that should be on, and absent phones tell.
-HELD_RATE = 2.4
-UNSEEN_RATE = 2.0
-UNSEEN_IN_ROOM_RATE = 15.0
-AWAY_RATE = 4.0
-# How often per hour a pet trips a motion sensor, and what is assumed while motion is in doubt.
-PET_RATE = 0.3
-DOUBTED_RATE = 4.0
-STAYED_UP_ODDS = 0.05
 # Knowing nothing, the chance that a home is empty, and that someone in it keeps still.
 UNKNOWN_HOME = (0.35, 0.1)
-# Unobserved, what was known of a stay fades over this long.
-FORGET_H = 1.5
 
 
 class StayFilter(Persistent):
@@ -55,8 +31,14 @@ class StayFilter(Persistent):
 
     DROPPED_KEYS = ("still_h",)
 
-    def __init__(self, config: ZoneConfig, tracker: BinarySensorTracker, context: Context) -> None:
-        self._tracker, self._context = tracker, context
+    def __init__(
+        self,
+        config: ZoneConfig,
+        tracker: BinarySensorTracker,
+        context: Context,
+        parameters: Parameters,
+    ) -> None:
+        self._tracker, self._context, self._parameters = tracker, context, parameters
         self._prior = KIND_PRIORS[config.kind]
         self._is_home = config.kind is ZoneKind.HOME
         self._vouching = [
@@ -64,7 +46,7 @@ class StayFilter(Persistent):
             for sensor in tracker.sensors.values()
             if sensor.quantity in (Quantity.APPLIANCE, Quantity.ROOM_TRACKER)
         ]
-        self.stay = Stay()
+        self.stay = Stay(parameters)
         self.at = None
 
     @property
@@ -94,10 +76,10 @@ class StayFilter(Persistent):
         if not used:
             return
         if not (tracker.left_by_door and now - tracker.door_at < SAME_EVENT_S):
-            was_empty = self.stay.empty
-            gone = GONE_AFTER_LEAVING + was_empty * (GONE_AFTER_ARRIVING - GONE_AFTER_LEAVING)
-            asleep = ASLEEP_AFTER_DOOR * self._context.night * self._prior.sleeps
-            self.stay.blend(1, gone, STILL_AFTER_DOOR, asleep)
+            parameters, was_empty = self._parameters, self.stay.empty
+            gone = was_empty * parameters.gone_after_arriving
+            gone += (1 - was_empty) * parameters.gone_after_leaving
+            self.stay.blend(1, gone, 0, self._asleep_after_door())
         tracker.door_at = tracker.last_event_at = now
 
     def observe(self, sensor: OnOffSensor, value: float | None, now: float) -> None:
@@ -147,14 +129,17 @@ class StayFilter(Persistent):
         if self.at is not None:
             self.at += gap_s
         if not brief:
-            self._forget(-expm1(-gap_s / HOUR_S / FORGET_H))
+            self._forget(-expm1(-gap_s / HOUR_S / self._parameters.forget_h))
 
     def _forget(self, share: float) -> None:
         """Fall back on knowing nothing: a room is then likely empty, and a home is not."""
         if self._is_home and self._tracker.sensors:
-            self.stay.blend(share, *UNKNOWN_HOME, ASLEEP_AFTER_DOOR * self._context.night)
+            self.stay.blend(share, *UNKNOWN_HOME, self._asleep_after_door())
         else:
             self.stay.blend(share, 1, 0, 0)
+
+    def _asleep_after_door(self) -> float:
+        return self._parameters.asleep_after_door * self._context.night * self._prior.sleeps
 
     def _take_event(self, sensor: OnOffSensor, now: float) -> None:
         tracker = self._tracker
@@ -166,7 +151,7 @@ class StayFilter(Persistent):
         tracker.note_activity(sensor, now)
 
     def _count(self, sensor: OnOffSensor, now: float) -> None:
-        context = self._context
+        context, parameters = self._context, self._parameters
         # Steady movement with every phone away is a visitor, and no fault of the sensor.
         is_steady = self.stay.odds > 1 or now - sensor.counted_at < 2 * SAME_EVENT_S
         if self._tracker.is_false_alarm(sensor, now) and not (context.away and is_steady):
@@ -175,21 +160,18 @@ class StayFilter(Persistent):
         sensor.seen_rate.total += self._is_home
         false_rate = sensor.false_rate.value
         if sensor.quantity is Quantity.MOTION:
-            # One may stay up after the rest have gone to bed, so a stay is not put down to a pet.
-            doubted = context.doubts_motion and (context.away or self.stay.odds < STAYED_UP_ODDS)
-            doubt = max(DOUBTED_RATE * doubted, PET_RATE * context.pets)
-            false_rate = max(false_rate, doubt)
+            has_stayed_up = not context.away and self.stay.odds >= parameters.stayed_up_odds
+            doubted = parameters.doubted_rate * (context.doubts_motion and not has_stayed_up)
+            false_rate = max(false_rate, doubted, parameters.pet_rate * context.pets)
         total = max(self._tracker.summed_rate, sensor.rate)
         share = sensor.rate / total
         arrivals = self._prior.arrive_rate * self._traffic()
         self.stay.take_event(share * min(total, MOST_EVENTS_PER_H), share * arrivals, false_rate)
-        if sensor.quantity is Quantity.WINDOW and not self._is_home:
-            self.stay.blend(GONE_AFTER_WINDOW, 1, 0, 0)
 
     def _traffic(self) -> float:
         """Return the share of the usual coming and going that could happen unnoticed."""
         if self._tracker.doors_shut and self._tracker.summed_rate >= MOST_EVENTS_PER_H / 2:
-            return PAST_SHUT_DOOR
+            return self._parameters.past_shut_door
         return 1.0
 
     def _wait(self, now: float) -> None:
@@ -210,27 +192,26 @@ class StayFilter(Persistent):
 
     def _rates(self, now: float) -> Rates:
         context, prior, tracker = self._context, self._prior, self._tracker
-        night, bedtime = context.night, context.bedtime
-        leave = prior.leave_rate * (1 - bedtime * (1 - NIGHT_LEAVING_SHARE))
-        events = self.events_per_h
+        parameters, night, bedtime = self._parameters, context.night, context.bedtime
+        leave = prior.leave_rate * (1 - bedtime * (1 - parameters.night_leaving_share))
+        events, away = self.events_per_h, parameters.away_rate * context.away
         rates = Rates(
             leave=leave * self._traffic(),
             settle=prior.settle_rate,
             stir=1 / prior.still_h,
-            doze=prior.sleeps * (not context.away) * (DOZE_BY_DAY + bedtime * DOZE_AT_NIGHT),
-            wake=WAKE_BY_DAY + night * (WAKE_AT_NIGHT - WAKE_BY_DAY),
+            doze=prior.sleeps * (not context.away) * bedtime * parameters.doze_rate,
+            wake=night * parameters.wake_rate_at_night + (1 - night) * parameters.wake_rate_by_day,
             events=events,
             # Breath offsets the silence of a motion sensor, and does no more than that.
-            against_empty=HELD_RATE * context.breathing * events / MOST_EVENTS_PER_H,
-            against_awake=AWAY_RATE * context.away,
-            against_asleep=AWAY_RATE * context.away * (1 - night) ** 4,  # phones sleep too
+            against_empty=parameters.held_rate * context.breathing * events / MOST_EVENTS_PER_H,
+            against_awake=away,
+            against_asleep=away * (1 - night) ** 4,  # phones sleep too
         )
         if not tracker.working(Quantity.PRESENCE):
             return rates
         if any(sensor.quantity is Quantity.PRESENCE for sensor in tracker.held_sensors(now)):
-            rates.against_empty = HELD_RATE
+            rates.against_empty = parameters.held_rate
         else:
-            rates.against_asleep += UNSEEN_RATE * tracker.sleep_cover.value**2
-            unseen = UNSEEN_RATE * tracker.day_cover.value
-            rates.against_awake += unseen if self._is_home else UNSEEN_IN_ROOM_RATE
+            rates.against_asleep += parameters.empty_bed_rate * tracker.sleep_cover.value**2
+            rates.against_awake += parameters.empty_radar_rate * (not self._is_home)
         return rates

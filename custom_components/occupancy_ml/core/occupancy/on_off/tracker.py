@@ -12,8 +12,8 @@ from ..room_belief import OnOffEvent
 from ..stats import HOUR_S, Mean
 from .sensor import FULL_RATE, ON_OFF_KINDS, OnOffSensor
 
-# Someone on their way out trips sensors for this long after the door: of a room, of a home.
-EXIT_S = (10.0, 60.0)
+# Someone on their way out trips sensors for this long after the door.
+EXIT_S = 20.0
 # To learn one sensor's false alarms, a home is taken to be empty once the others would have fired
 # this many times: since the door or, with no door, in this long by day.
 MISSED_EVENTS = 4.0
@@ -39,9 +39,10 @@ class BinarySensorTracker(Persistent):
     last_active_key: Annotated[str | None, Stored("stirred_by")]
     stale_air_at: Annotated[float, Stored("stale_air_at")]
     sleep_cover: Annotated[Mean, Stored("sleep_cover")]
-    day_cover: Annotated[Mean, Stored("day_cover")]
     mask: Annotated[tuple[float, float], Stored("mask", since="0.2.0")]
     """When motion last began to be ignored, and when that was last asked for."""
+
+    DROPPED_KEYS = ("day_cover",)
 
     def __init__(self, config: ZoneConfig, inputs: Inputs, context: Context) -> None:
         self._channels, self._context = inputs.channels, context
@@ -57,7 +58,7 @@ class BinarySensorTracker(Persistent):
         if not inputs.of(*_SEE_MOVEMENT, Quantity.CO2, Quantity.PEOPLE_COUNT):
             for channel in inputs.of(Quantity.ROOM_TRACKER):
                 self.sensors[channel.source.key].rate = FULL_RATE
-        self.events: deque[OnOffEvent] = deque(maxlen=MOST_EVENTS)
+        self.events: deque[OnOffEvent] = deque(maxlen=MOST_EVENTS * config.is_dwelling)
         """What the house has yet to be told."""
         self._told: dict[str, float | None] = {}
         self.mask, self.is_masked = (NEVER, NEVER), False
@@ -70,13 +71,11 @@ class BinarySensorTracker(Persistent):
         self.last_active_key = None
         self.sleep_cover = Mean(0, 1, 60)
         """The share of the night in which a presence sensor is on."""
-        self.day_cover = Mean(0, 1, 60)
-        """The same by day, while there are signs of life: a seat gives that, and a bed does not."""
 
     @property
     def exit_ends_at(self) -> float:
         """When whoever last used a door would have stopped tripping sensors on their way out."""
-        return self.door_at + EXIT_S[self._is_home]
+        return self.door_at + EXIT_S
 
     @property
     def left_by_door(self) -> bool:
@@ -231,13 +230,9 @@ class BinarySensorTracker(Persistent):
             self.tell_house(sensor, now)
         for sensor in self.known_empty_for(now):
             sensor.false_rate.add(0, hours)
-        if not self.working(Quantity.PRESENCE):
-            return
-        covered = any(t.quantity is Quantity.PRESENCE for t in self.held_sensors(now))
-        if self._context.night > 0.99:
+        if self._context.night > 0.99 and self.working(Quantity.PRESENCE):
+            covered = any(t.quantity is Quantity.PRESENCE for t in self.held_sensors(now))
             self.sleep_cover.add(covered, hours)
-        elif self._context.night < 0.01 and now - self.last_active_at < SETTLED_S:
-            self.day_cover.add(covered, hours)
 
     def is_false_alarm(self, sensor: OnOffSensor, now: float) -> bool:
         """Return whether to hold an event against its sensor. The first may be a homecoming."""

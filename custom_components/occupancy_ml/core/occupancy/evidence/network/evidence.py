@@ -1,6 +1,5 @@
 """Runs the network on a zone's sources, at each five-minute mark."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import Annotated, Any
 
@@ -35,25 +34,25 @@ class NetworkEvidence(Persistent):
 
     def step(
         self, now: float, week_hour: float, usual: float, reporting: Sequence[NumericSource]
-    ) -> None:
-        """Run the network if that is due, and give each source its ratio and its share."""
+    ) -> bool:
+        """Give each source its ratio and its share if that is due. Return whether it was."""
         steps = int(now // STEP_S) - self.slot
         # With nothing to read, only the prior and the count move, and slowly.
         if 0 <= steps < (1 if reporting else STEPS_PER_H):
-            return
+            return False
         self.slot += steps
         setting = setting_of(self._config, self._inputs, week_hour, usual)
         if self._sources:
             self._advance(steps, int(week_hour), setting.air_changes)
-        places = [source.place for source in reporting]
-        alike = Counter(source.sense for source in reporting)
-        weights = np.array([source.echo.independence / alike[source.sense] for source in reporting])
-        features = self.history.features()[places]
-        said = NETWORK(features, self._senses[places], weights, np.array(setting.features()))
+        places, senses = [each.place for each in reporting], [each.sense for each in reporting]
+        weights = [each.echo.independence / senses.count(each.sense) for each in reporting]
+        features = self.history.features().take(places, axis=0)
+        said = NETWORK(features, senses, np.array(weights), np.array(setting.features()))
         self.prior = said.prior
         for source, ratio, share in zip(reporting, said.ratios, said.shares, strict=True):
             source.network_ratio, source.network_share = ratio, share
         self.log_counts = tuple(said.log_counts)
+        return True
 
     def _advance(self, steps: int, week_hour: int, air_changes: float) -> None:
         history = self.history

@@ -137,7 +137,7 @@ class SignalHistory:
             (derived[:, 0] - derived[:, 1])[:2] / 3,
         )
         features = np.concatenate((np.arcsinh(np.concatenate(values)), self._summary))
-        return np.moveaxis(features, 0, -1)
+        return np.transpose(features, (*range(1, features.ndim), 0))
 
     def summarise(self) -> None:
         """Work out what holds for the present hour, from the hours before it."""

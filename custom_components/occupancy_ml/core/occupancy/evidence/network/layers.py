@@ -6,11 +6,13 @@ A source's ratio comes from its own features. Its gain, which comes from all of 
 sensors that repeat or contradict each other.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ....inference import Array, load
+from ...stats import clamp
 from ..senses import Sense
 from .weights import MOST_GAIN, TASK, WEIGHTS
 
@@ -40,20 +42,19 @@ class OccupancyNetwork:
         self._layers = {name: each.layers for name, each in load(data, TASK).pipelines.items()}
 
     def __call__(
-        self, features: Array, senses: Array, weights: Array, setting: Array
+        self, features: Array, senses: Sequence[Sense], weights: Array, setting: Array
     ) -> NetworkOutput:
         """Take sources by features, and each source's sense and share of that sense."""
-        sources = self._run("source", features, _SENSE_CODES[senses], shared=setting)
-        pooled = (weights[:, None] * np.maximum(sources[:, 1:], 0)).sum(axis=0, keepdims=True)
+        sources = self._run("source", features, _SENSE_CODES.take(senses, axis=0), shared=setting)
+        pooled = weights[None] @ np.maximum(sources[:, 1:], 0)
         room = self._run("room", pooled, shared=setting)
         gains = MOST_GAIN * self._run("gain", sources, shared=room[0])[:, 0]
-        log_counts = self._run("count", room)[0].clip(-LIMIT, LIMIT).tolist()
-        ratios = sources[:, 0].clip(-LIMIT, LIMIT)
+        ratios = _limited(sources[:, 0])
         return NetworkOutput(
             prior=float(self._run("prior", setting[None])[0, 0]),
-            ratios=ratios.tolist(),
+            ratios=ratios,
             shares=(weights * gains * ratios).tolist(),
-            log_counts=log_counts,
+            log_counts=_limited(self._run("count", room)[0]),
         )
 
     def _run(self, name: str, *columns: Array, shared: Array | None = None) -> Array:
@@ -64,6 +65,10 @@ class OccupancyNetwork:
         for layer in self._layers[name]:
             x = layer(x)
         return x[:, 0]
+
+
+def _limited(outputs: Array) -> list[float]:
+    return [clamp(output, -LIMIT, LIMIT) for output in outputs.tolist()]
 
 
 # Home Assistant imports this off the event loop, where a file may be read.

@@ -6,12 +6,15 @@ from typing import Annotated, ClassVar
 from ....config import ZoneConfig
 from ....inputs import Channel, Inputs
 from ....stored import NEVER, Persistent, State, Stored
+from ...parameters import Parameters
 from ...stats import HOUR_S, Floor
 from .likelihood import LevelLikelihood
 
 # Across a longer gap, the change between two readings says nothing.
 RESTART_AFTER_S = 4000.0
 FIRST_READING_H = 1 / 60
+# A value that has not changed is read again, but later than a 15-minute sensor's next report.
+READ_AGAIN_S = 1000.0
 
 
 class SensorModel(Persistent, ABC):
@@ -25,17 +28,18 @@ class SensorModel(Persistent, ABC):
     """The smallest value that means anything of each level, by its stored name."""
     repeats_count: ClassVar[bool] = True
     """Whether the same value again is a new measurement."""
-    repeat_after_s: ClassVar[float] = 600.0
-    """After this long, a value that has not changed is read again in any case."""
     floor: Floor | None = None
     """Where the reading rests, if it is measured from there."""
 
-    def __init__(self, config: ZoneConfig, inputs: Inputs) -> None:
-        self.levels = {name: LevelLikelihood(noise) for name, noise in self.noises.items()}
+    def __init__(self, config: ZoneConfig, inputs: Inputs, parameters: Parameters) -> None:
+        self._parameters = parameters
+        self.levels = {
+            name: LevelLikelihood(noise, parameters) for name, noise in self.noises.items()
+        }
         self.last, self.read_at = None, NEVER
 
-    def update(self, channel: Channel, value: float, now: float) -> None:
-        """Read the source, if it has anything new to say."""
+    def update(self, channel: Channel, value: float, now: float) -> bool:
+        """Read the source if it has anything new to say, and return whether it had."""
         waited_s = now - self.read_at
         is_new = value != self.last or (
             self.repeats_count and (channel.heard_at or 0) > self.read_at
@@ -43,11 +47,12 @@ class SensorModel(Persistent, ABC):
         if self.last is None or waited_s > RESTART_AFTER_S:
             self.restart(value)
             self.read(value, value, FIRST_READING_H)
-        elif waited_s >= 1 and (is_new or waited_s >= self.repeat_after_s):
+        elif waited_s >= 1 and (is_new or waited_s >= READ_AGAIN_S):
             self.read(value, self.last, waited_s / HOUR_S)
         else:
-            return
+            return False
         self.last, self.read_at = value, now
+        return True
 
     def log_ratio(self) -> float:
         """Return the log likelihood ratio of the latest reading."""

@@ -12,37 +12,25 @@ from ....inputs import Inputs
 from ....quantities import Quantity
 from ....stored import Stored
 from ...kinds import KIND_PRIORS
+from ...parameters import Parameters
 from ...stats import Floor, Mean, Trend, follow
 from .base import SensorModel
 from .recalibration import Recalibration, floor_shift
 
 # An adult at a desk breathes out 0.0045 L/s.
 ADULT_PPM_M3_H = 16_200.0
-# Log odds for each e-fold of source above what only people give.
-BREATHING_GAIN = 2.7
-# A noisy sensor must also read this many times what it does when nobody is there.
-SURE_OVER_EMPTY = 6.0
-# CO2 that falls by more than the least likely air change says that its source has gone.
-# The deficit is measured in this many times an empty zone's source, which is mostly noise.
-DEFICIT_NOISES = 4.0
 
-# What the sensor reads in fresh air is its low point of the last day, within reason: a room
-# may not have emptied yet, or may never do so.
+# What the sensor reads in fresh air is its low point of the last day, within reason. A room may
+# not have emptied yet, so that starts near outdoor air and rises no faster than a drift.
 FLOOR_WINDOW_H = 24
 FLOOR_QUANTILE = 0.05
 FIRST_OFFSET_PPM = 150.0
-OFFSET_GROWTH_PPM_H = 20.0
-# It is known no better than this, and a fan that follows our output must not multiply the error.
-FRESH_DOUBT_PPM = 10.0
+DRIFT_PPM_H = 10.0
 # Stale air that is not clearing has at least this source.
 FAINT_PPM_H = 25.0
 
-# Smoothing grows with the sensor's noise, to an hour at this noise in ppm x sqrt(h).
-SHORTEST_LAG_H = 0.025
-NOISE_FOR_AN_HOUR = 100.0
 DECAY_LAG_H = 0.15
 SUSTAINED_LAG_H = 0.2
-COUNT_LAG_H = 0.06
 
 GUESSED_AIR_CHANGES = 0.7
 # A decay weighs by its excess times its fall, so the slow ones that hide people teach little.
@@ -52,15 +40,6 @@ DECAY_MEMORY = 3e6
 # Nearer to fresh air, or quicker, a decay is mostly noise.
 LEAST_EXCESS_PPM = 40.0
 MOST_AIR_CHANGES = 8.0
-# Presence assumes less air than was learned, so that a slow decay is not taken for a person.
-SURE_SHARE = 0.2
-LEAK_AIR_CHANGES = 0.32
-# Counting takes this share of what was learned, and adds what is usual for a room in use.
-COUNT_SHARE = 0.6
-OPEN_DAMPER_AIR_CHANGES = 5.0
-OPEN_WINDOW_AIR_CHANGES = 2.0
-# How much of the usual is left to add once a fan or a damper is measured.
-METERED_IN_USE_SHARE = 0.5
 
 
 class MassBalance(SensorModel):
@@ -71,6 +50,7 @@ class MassBalance(SensorModel):
     calm: Annotated[Trend, Stored("calm")]
     recalibration: Annotated[Recalibration, Stored("recalibration")]
     air_changes: Annotated[Mean, Stored("air_changes")]
+    fresh_ppm: Annotated[float | None, Stored("fresh_ppm", since="0.2.0")]
     source_ppm_h: Annotated[float, Stored("source_ppm_h", since="0.2.0")]
     sustained_ppm_h: Annotated[float, Stored("sustained_ppm_h", since="0.2.0")]
     count_ppm_h: Annotated[float, Stored("count_ppm_h")]
@@ -79,10 +59,9 @@ class MassBalance(SensorModel):
 
     noises: ClassVar = {"source": 2.2}
     repeats_count = False  # most are polled more often than they measure
-    repeat_after_s = 1000.0  # or the next change of a 15-minute sensor would look sudden
 
-    def __init__(self, config: ZoneConfig, inputs: Inputs) -> None:
-        super().__init__(config, inputs)
+    def __init__(self, config: ZoneConfig, inputs: Inputs, parameters: Parameters) -> None:
+        super().__init__(config, inputs, parameters)
         self._prior, self._inputs = KIND_PRIORS[config.kind], inputs
         self._volume_m3 = config.air_volume_m3 or self._prior.volume_m3
         self._source = self.levels["source"]
@@ -96,6 +75,7 @@ class MassBalance(SensorModel):
             )
         )
         self.floor = Floor(FLOOR_WINDOW_H, FLOOR_QUANTILE)
+        self.fresh_ppm = None
         self.quick, self.calm = Trend(), Trend()
         self.recalibration = Recalibration()
         self.air_changes = Mean(GUESSED_AIR_CHANGES, GUESS_WEIGHT, DECAY_MEMORY)
@@ -112,8 +92,7 @@ class MassBalance(SensorModel):
     @property
     def is_breath(self) -> bool:
         """Whether the source is beyond doubt a person's."""
-        least_ppm_h = max(self._prior.breathing_ppm_h, SURE_OVER_EMPTY * self._source.empty.value)
-        return min(self.source_ppm_h, 2 * self.sustained_ppm_h) > least_ppm_h
+        return self.source_ppm_h > self._prior.breathing_ppm_h
 
     @property
     def stale_air(self) -> bool:
@@ -130,9 +109,9 @@ class MassBalance(SensorModel):
         """Return what was learned, or more for a source that only people give."""
         learned = self._source.log_ratio()
         if (breaths := self.source_ppm_h / self._prior.breathing_ppm_h) > 1:
-            return max(learned, BREATHING_GAIN * log(breaths))
-        deficit = max(-self.source_ppm_h, 0) / DEFICIT_NOISES / self._source.scales()[0]
-        return learned - log1p(deficit)
+            return max(learned, self._parameters.breathing_gain * log(breaths))
+        noise_ppm_h = self._parameters.deficit_noises * self._source.scales()[0]
+        return learned - log1p(max(-self.source_ppm_h, 0) / noise_ppm_h)
 
     def restart(self, value: float) -> None:
         """Begin with no slope."""
@@ -147,30 +126,41 @@ class MassBalance(SensorModel):
         if shift_ppm is None:
             return
         if shift_ppm:
-            self.shifts_ppm = shift_ppm, floor_shift(shift_ppm, self.floor.value, self.calm.level)
-            self.floor.shift(self.shifts_ppm[1])
-            self.quick.shift(shift_ppm)
-            self.calm.shift(shift_ppm)
-        self.floor.add(value, hours)
+            self._shift(shift_ppm)
+        parameters, fresh_ppm = self._parameters, self._follow_fresh_air(value, hours)
         noise = self.recalibration.bend.value * sqrt(hours)
-        lag_h = SHORTEST_LAG_H + (noise / NOISE_FOR_AN_HOUR) ** (2 / 3)
+        lag_h = parameters.shortest_co2_lag_h + (noise / parameters.noise_for_an_hour) ** (2 / 3)
         self.quick.add(value, hours, lag_h / 2, lag_h)
         self.calm.add(value, hours, DECAY_LAG_H, DECAY_LAG_H)
-        offset_ppm = FIRST_OFFSET_PPM + OFFSET_GROWTH_PPM_H * len(self.floor.means)
-        fresh_ppm = min(self.floor.value, self._outdoor_ppm() + offset_ppm)
         metered, in_use = self._ventilation()
         if not metered:
             self._learn_decay(self.calm.lagged - fresh_ppm, hours)
 
         rate, excess_ppm = self.quick.per_hour, self.quick.level - fresh_ppm
-        learned = self.air_changes.value
         # With the size unknown, a measured airflow may come to absurdly many air changes.
-        vented = min(metered, OPEN_DAMPER_AIR_CHANGES) * max(excess_ppm - FRESH_DOUBT_PPM, 0)
-        self.source_ppm_h = rate + (SURE_SHARE * learned + LEAK_AIR_CHANGES) * excess_ppm + vented
+        vented = min(metered, parameters.open_damper_air_changes) * max(excess_ppm, 0)
+        self.source_ppm_h = rate + parameters.least_air_changes * excess_ppm + vented
         self._source.level = level = max(self.source_ppm_h, 0.0)
         self.sustained_ppm_h = follow(self.sustained_ppm_h, level, hours, SUSTAINED_LAG_H)
-        source = rate + (COUNT_SHARE * learned + in_use + metered) * excess_ppm
-        self.count_ppm_h = follow(self.count_ppm_h, source, hours, COUNT_LAG_H)
+        likeliest = parameters.learned_air_share * self.air_changes.value + in_use + metered
+        source = rate + likeliest * excess_ppm
+        self.count_ppm_h = follow(self.count_ppm_h, source, hours, parameters.count_lag_h)
+
+    def _shift(self, shift_ppm: float) -> None:
+        floor_shift_ppm = floor_shift(shift_ppm, self.floor.value, self.calm.level)
+        self.shifts_ppm = shift_ppm, floor_shift_ppm
+        self.floor.shift(floor_shift_ppm)
+        self.quick.shift(shift_ppm)
+        self.calm.shift(shift_ppm)
+        if self.fresh_ppm is not None:
+            self.fresh_ppm += floor_shift_ppm
+
+    def _follow_fresh_air(self, value: float, hours: float) -> float:
+        if self.fresh_ppm is None:
+            known_h = len(self.floor.means)  # from history, or from an earlier release
+            self.fresh_ppm = self._outdoor_ppm() + FIRST_OFFSET_PPM + DRIFT_PPM_H * known_h
+        self.fresh_ppm = min(self.floor.add(value, hours), self.fresh_ppm + DRIFT_PPM_H * hours)
+        return self.fresh_ppm
 
     def _outdoor_ppm(self) -> float:
         if not self._outdoors:
@@ -179,14 +169,15 @@ class MassBalance(SensorModel):
 
     def _ventilation(self) -> tuple[float, float]:
         """Return the air changes that sensors show, and those that use is assumed to add."""
-        in_use = self._prior.in_use_air_changes
-        metered = OPEN_WINDOW_AIR_CHANGES * any(window.value for window in self._windows)
+        parameters, gain = self._parameters, self._parameters.metered_in_use_air_gain
+        metered = parameters.open_window_air_changes * any(each.value for each in self._windows)
         if flows := [fan.value for fan in self._fans if fan.value is not None]:
-            return metered + sum(flows) / self._volume_m3, in_use * METERED_IN_USE_SHARE
-        if dampers := [damper.value for damper in self._dampers if damper.value is not None]:
-            metered += OPEN_DAMPER_AIR_CHANGES * max(dampers) / 100
-            return metered, in_use * METERED_IN_USE_SHARE
-        return metered, in_use
+            metered += sum(flows) / self._volume_m3
+        elif dampers := [damper.value for damper in self._dampers if damper.value is not None]:
+            metered += parameters.open_damper_air_changes * max(dampers) / 100
+        else:
+            gain = parameters.in_use_air_gain
+        return metered, gain * self._prior.in_use_air_changes
 
     def _learn_decay(self, excess_ppm: float, hours: float) -> None:
         if excess_ppm > LEAST_EXCESS_PPM and self.calm.per_hour < 0:

@@ -5,14 +5,13 @@ from typing import Annotated, ClassVar
 from ....config import ZoneConfig
 from ....inputs import Inputs
 from ....stored import Stored
+from ...parameters import Parameters
 from ...stats import Floor, follow
 from .base import SensorModel
 
 # Three days reach past a weekend, and follow a device that is added or taken away.
 FLOOR_WINDOW_H = 72
 FLOOR_QUANTILE = 0.15
-LEVEL_LAG_H = 0.08
-JITTER_LAG_H = 0.27
 
 
 class Excess(SensorModel):
@@ -25,8 +24,8 @@ class Excess(SensorModel):
 
     DROPPED_KEYS = ("slow", "crowd")
 
-    def __init__(self, config: ZoneConfig, inputs: Inputs) -> None:
-        super().__init__(config, inputs)
+    def __init__(self, config: ZoneConfig, inputs: Inputs, parameters: Parameters) -> None:
+        super().__init__(config, inputs, parameters)
         self.floor = Floor(FLOOR_WINDOW_H, FLOOR_QUANTILE)
         self.smooth = self.change = self.jitter = 0.0
 
@@ -36,13 +35,13 @@ class Excess(SensorModel):
 
     def read(self, value: float, previous: float, hours: float) -> None:
         """Follow the level and the change from one reading to the next."""
-        self.smooth = follow(self.smooth, value, hours, LEVEL_LAG_H)
+        self.smooth = follow(self.smooth, value, hours, self._parameters.level_lag_h)
         self.levels["excess"].level = max(self.smooth - self.floor.add(value, hours), 0.0)
         if jitter := self.levels.get("jitter"):
             # The smaller of two changes in a row, so that a machine's start is no jitter.
             last_change, self.change = self.change, abs(value - previous)
-            self.jitter = follow(self.jitter, min(self.change, last_change), hours, JITTER_LAG_H)
-            jitter.level = self.jitter
+            change, lag_h = min(self.change, last_change), self._parameters.jitter_lag_h
+            jitter.level = self.jitter = follow(self.jitter, change, hours, lag_h)
 
 
 class SoundDb(Excess):

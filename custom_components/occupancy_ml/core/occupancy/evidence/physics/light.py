@@ -5,13 +5,8 @@ from typing import Annotated, ClassVar
 from ....config import ZoneConfig
 from ....inputs import Inputs
 from ....stored import Stored
+from ...parameters import Parameters
 from .base import SensorModel
-
-# A lamp changes the light by at least this much between two readings; the sky seldom does.
-JUMP_LX = 10.0
-JUMP_SHARE = 0.25
-# It also comes on out of steady light, unlike the dawn or a gap in the clouds.
-JUMP_OVER_LAST_CHANGE = 3.0
 
 
 class Lamps(SensorModel):
@@ -24,8 +19,8 @@ class Lamps(SensorModel):
 
     noises: ClassVar = {"lamps": 5}
 
-    def __init__(self, config: ZoneConfig, inputs: Inputs) -> None:
-        super().__init__(config, inputs)
+    def __init__(self, config: ZoneConfig, inputs: Inputs, parameters: Parameters) -> None:
+        super().__init__(config, inputs, parameters)
         self.lamps_lx = self.change_lx = 0.0
 
     def restart(self, value: float) -> None:
@@ -34,9 +29,10 @@ class Lamps(SensorModel):
 
     def read(self, value: float, previous: float, hours: float) -> None:
         """Add a jump to the lamps' share."""
-        creep_lx, change_lx = self.change_lx, value - previous
-        jumped = abs(change_lx) > max(JUMP_LX, JUMP_SHARE * max(value, previous))
-        if jumped and (change_lx < 0 or change_lx > JUMP_OVER_LAST_CHANGE * creep_lx):
+        parameters, change_lx = self._parameters, value - previous
+        least_lx = max(parameters.lamp_jump_lx, parameters.lamp_jump_share * max(value, previous))
+        is_sudden = change_lx < 0 or change_lx > parameters.lamp_over_last_change * self.change_lx
+        if is_sudden and abs(change_lx) > least_lx:
             self.lamps_lx += change_lx
             self.change_lx = 0.0
         else:
