@@ -41,7 +41,9 @@ def resample(picture: Picture, shape: tuple[int, int]) -> Picture:
     if picture.shape[-2:] == shape:
         return picture
     down, across = map(_overlaps, shape, picture.shape[-2:])
-    return down.astype(picture.dtype) @ picture @ across.T.astype(picture.dtype)
+    # Row by row: one large product would wake the BLAS threads.
+    rows = down.astype(picture.dtype)[:, None] @ picture[..., None, :, :]
+    return rows[..., 0, :] @ across.T.astype(picture.dtype)
 
 
 def shrunk(shape: tuple[int, ...], max_side_px: int) -> tuple[int, int]:
