@@ -2,10 +2,12 @@
 
 import asyncio
 import json
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from random import Random
 
+from bacpypes3.apdu import AbortPDU
 from bacpypes3.primitivedata import Unsigned
 
 from ...demo.home_assistant import DOMAIN
@@ -35,6 +37,7 @@ class Kills:
         self._slots: dict[int, set[int | None]] = {priority: {None} for priority in PRIORITIES}
         """What each priority of the override may hold: the last that was acknowledged, or sent."""
         self._point: object = None
+        self._writes: list[asyncio.Task[None]] = []
 
     async def survive_one(self) -> None:
         """Kill it, check the disk, start it, and check that all is there."""
@@ -95,18 +98,23 @@ class Kills:
             await asyncio.sleep(random.uniform(0, PAUSE_S))
 
     async def _command(self, random: Random) -> None:
-        bms = self._site.bms
         await self._site.hass.call("switch.turn_on", entity_id=BMS_CONTROL)
         while True:
             priority = random.choice(PRIORITIES)
             state = random.choice([s for s in MODE_STATES if s not in self._slots[priority]])
-            self._slots[priority].add(state)
+            self._writes = [asyncio.create_task(self._write(priority, state))]
+            await asyncio.shield(*self._writes)
+            await asyncio.sleep(random.uniform(0, PAUSE_S))
+
+    async def _write(self, priority: int, state: int) -> None:
+        bms = self._site.bms
+        self._slots[priority].add(state)
+        with suppress(AbortPDU):  # it got no answer
             await bms.write_property(
                 bms.address, self._point, "present-value", Unsigned(state), priority=priority
             )
             self._slots[priority] = {state}
             self.commands += 1
-            await asyncio.sleep(random.uniform(0, PAUSE_S))
 
     async def _live_in(self, room: MqttRoom, random: Random) -> None:
         site = self._site
@@ -136,6 +144,8 @@ class Kills:
 
     async def _check_override(self) -> None:
         bms = self._site.bms
+        # The client repeats a write that the kill left unanswered, and that may yet get through.
+        await asyncio.gather(*self._writes)
         slots = await bms.read_property(bms.address, self._point, "priority-array")
         for priority, allowed in self._slots.items():
             held = slots[priority - 1].unsigned
