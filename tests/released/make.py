@@ -134,6 +134,7 @@ async def add_nodes(site, upload):
         answers = (
             {"address": node.address},
             {"zone": "Nook" if number == 1 else "west", "key": KEY.hex()},
+            *[{"Nook": "office"}] * (number == 1),
         )
         entry = (await dialogs.add("sleepir", *answers))["result"]
         if number == 2:
