@@ -82,6 +82,8 @@ def test_saving_and_restoring_at_any_point_changes_nothing(story, cut):
     play(zone, events[:cut])
     state = zone.to_state()
     expected = play(zone, events[cut:])  # which must leave the saved state alone
+    if cut:  # the building saves the household, and news of it calls for a step
+        twin.set_household(events[cut - 1][1])
     twin.restore(stored(state))
     assert play(twin, events[cut:]) == expected
     assert twin.to_state() == zone.to_state()

@@ -192,6 +192,8 @@ class Estimator(Persistent):
                 estimate = replace(estimate, may_hide_someone=True)
             if not self.policy.occupied:
                 self.stay_ended_by = None
+        else:
+            self.policy.routine_s = 0.0
         self._uncorrected = estimate
         latest = self.corrections.latest
         return self.estimate_under(latest, now) if latest else estimate
