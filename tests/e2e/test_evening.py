@@ -12,6 +12,7 @@ from playwright.async_api import expect
 from occupancy_ml_tools.demo.evening import BATHROOM, HALL, PIR_HOLD_S
 from occupancy_ml_tools.demo.home_assistant import HomeAssistant
 from occupancy_ml_tools.demo.house import COMFORT_C, ROOM_KEYS, SimulatedHouse
+from tests.e2e.clock import set_local_hour
 
 STEP_S, LENGTH_S, START_HOUR = 10, 55 * 60, 18
 MINUTE = 60
@@ -91,8 +92,7 @@ def changes(series):
 
 @pytest.fixture
 async def house(home, broker):
-    hours_behind = (datetime.now(UTC).hour - START_HOUR + 12) % 24 - 12
-    await home.command("config/core/update", time_zone=f"Etc/GMT{hours_behind:+d}")
+    await set_local_hour(home, START_HOUR)
     await (house := SimulatedHouse(broker)).add_to(home)
     return house
 

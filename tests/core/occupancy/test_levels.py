@@ -6,6 +6,7 @@ from statistics import median
 import pytest
 
 from occupancy_ml.estimate import Reason
+from occupancy_ml.occupancy.context import HouseholdState, HouseholdStatus
 from tests.core.occupancy.rig import Rig, share
 
 
@@ -258,3 +259,54 @@ def test_a_sleeper_whose_breath_is_aired_away_is_there_all_night():
     rig.people = 1
     rig.move(20)
     assert share(rig.until(6.5)) == 1
+
+
+def test_a_lamp_is_seen_by_a_sensor_that_smooths_its_readings():
+    rig = Rig("office", "illuminance_lx")
+    rig.readings["illuminance_lx"] = lambda: 200 + 450 * rig.people
+    rig.work(2)
+    rig.until(10)
+    for lux in (260, 420, 650):
+        rig.readings["illuminance_lx"] = lux
+        rig.run(1)
+    assert rig.zone.estimator.fusion.sources["illuminance_lx"].model.lamps_lx > 350
+    assert share(rig.run(120)[5:]) == 1
+
+
+def test_the_noise_of_a_co2_sensor_heats_no_empty_home():
+    rig = Rig("home", "co2_ppm", "motion", volume_m3=200)
+    rig.readings["co2_ppm"] = lambda: round(rig.random.gauss(rig.air.sensed_ppm, 10))
+    rig.run(1440 + 480)
+    assert share(rig.run(720), "in_use") == 0
+
+
+def test_a_room_that_is_sealed_each_night_is_not_heated_for_its_stale_air():
+    rig = Rig("living", "co2_ppm", "presence")
+    rig.readings["presence"] = lambda: float(rig.people > 0)
+    for _ in range(3):
+        rig.until(9, people=0, step_min=5)
+        rig.air_changes = 1
+        rig.until(17, people=2, step_min=5)
+        rig.air_changes = 0.1
+    assert share(rig.until(8, people=0, step_min=5)[12:], "in_use") == 0
+
+
+def test_stale_air_that_clears_slowly_is_no_witness_against_a_motion_sensor():
+    rig = Rig("office", "co2_ppm", "motion")
+    rig.readings["motion"] = lambda: float(rig.people and rig.random.random() < 0.5)
+    rig.work(14, people=3)
+    rig.until(9, step_min=5)
+    rig.until(17, people=3, step_min=5)
+    rig.air_changes = 0.1
+    rig.until(3, people=0, step_min=5)
+    assert not rig.zone.stopped.masked
+
+
+def test_a_lamp_on_a_timer_is_nobody_while_the_household_is_in_bed():
+    rig = Rig("living", "illuminance_lx", "co2_ppm")
+    rig.readings["illuminance_lx"] = lambda: 200 * rig.people
+    rig.work(3, start=18, end=23)
+    rig.zone.set_household(HouseholdState(HouseholdStatus.ASLEEP))
+    rig.until(1, step_min=5)
+    rig.readings["illuminance_lx"] = 200
+    assert share(rig.run(300, step_min=5), "in_use") == 0

@@ -294,3 +294,37 @@ def test_someone_who_comes_back_as_the_hold_runs_out_stays_warm():
         rig.run(1)
     rig.run(8)
     assert share(rig.move(20), "in_use") == 1
+
+
+@pytest.mark.parametrize(("kind", "hour"), [("office", 10), ("living", 10), ("bedroom", 20)])
+def test_someone_who_shuts_the_door_and_crosses_the_room_is_kept_warm(kind, hour):
+    rig = Rig(kind, "door", "motion", hour=hour)
+    rig.pulse("door")
+    rig.now += 12
+    rig.pulse(seconds=60)
+    assert share(rig.run(40)[5:], "in_use") == 1
+
+
+@pytest.mark.parametrize("late_s", [25, 45])
+def test_a_sensor_that_fires_just_after_the_front_door_keeps_no_home_occupied(late_s):
+    rig = Rig("home", "door", "motion", hour=7)
+    rig.move(60)
+    rig.pulse("door")
+    rig.now += late_s
+    rig.pulse()
+    assert share(rig.run(240)[5:]) == 0
+
+
+def test_someone_who_stays_behind_and_keeps_still_is_kept_warm_for_a_while():
+    rig = Rig("living", "door", "motion", hour=11)
+    rig.move(60)
+    rig.pulse("door")
+    assert share(rig.run(28), "in_use") == 1
+
+
+def test_a_nap_behind_a_shut_door_is_kept_warm():
+    rig = Rig("bedroom", "door", "motion", hour=11)
+    rig.pulse("door")
+    rig.run(1)
+    rig.move(60)
+    assert share(rig.run(140), "in_use") == 1

@@ -95,9 +95,14 @@ class Context(Persistent):
         return None if self.away else self.room
 
     @property
+    def expects_nobody(self) -> bool:
+        """Whether the household is away, or asleep in other rooms."""
+        return self.away or (self.household_asleep and not self._sleeps)
+
+    @property
     def doubts_motion(self) -> bool:
         """Whether a little motion is likelier to be a pet or a fault than a person."""
-        return self.away or (self.pets and self.household_asleep and not self._sleeps)
+        return self.away or (self.pets and self.expects_nobody)
 
     @property
     def bedtime(self) -> float:

@@ -153,7 +153,7 @@ class Estimator(Persistent):
 
     def people_seen_at(self, now: float) -> float:
         """Return when a sensor last showed someone beyond doubt, whatever was inferred."""
-        sure = self.context.breathing or self._sightings.counted or self.context.phone_home
+        sure = self._is_air_kept_up() or self._sightings.counted or self.context.phone_home
         return now if sure else self.tracker.last_event_at
 
     def correct(self, override: ManualOverride, period: Period | None) -> None:
@@ -209,6 +209,9 @@ class Estimator(Persistent):
     def _has_on_off_sensors(self) -> bool:
         return self.stay_filter.events_per_h > 1
 
+    def _is_air_kept_up(self) -> bool:
+        return any(sensor.is_kept_up for sensor in self.fusion.co2_sensors)
+
     def _usable(self) -> bool:
         return (
             bool(self.fusion.reporting)
@@ -237,8 +240,11 @@ class Estimator(Persistent):
         if (events_per_h := self.stay_filter.events_per_h) > 1:
             prior = prior if context.breathing else min(prior, parameters.watched_prior)
             prior -= parameters.unseen_h * events_per_h
-        # The house has counted those who came unseen by on/off sensors.
-        unseen_odds = 0.0 if context.tracked and not fusion.reporting else exp(prior + log_ratio)
+        unseen_odds = exp(prior + log_ratio)
+        if context.tracked and not fusion.reporting:  # the house has counted such arrivals
+            unseen_odds = 0.0
+        elif context.expects_nobody:
+            unseen_odds *= parameters.away_share
         log_odds = log(stay.odds * exp(max(log_ratio, -parameters.against_stay)) + unseen_odds)
         leader = fusion.sources.get(fusion.leading_key or "")
         if leader and (stay.empty > 0.5 or log_ratio > 1 or self.tracker.last_event_at == NEVER):
@@ -284,7 +290,7 @@ class Estimator(Persistent):
         """Return whether the sensors could not show someone who may well be here."""
         if self.context.away:
             return False
-        if self.context.breathing and self._sightings.counted is None:
+        if self._is_air_kept_up() and self._sightings.counted is None:
             return True
         if self.context.stale_air and self._is_dwelling and not self.stay_filter.events_per_h:
             return any(sensor.may_hide_someone for sensor in self.fusion.co2_sensors)

@@ -49,6 +49,8 @@ class Parameters:
     """The most that other sources count against CO2 which is beyond doubt a person's."""
     against_stay: float = 1.5
     """The most that numeric sensors count against a stay. They lag arrivals and miss sleepers."""
+    away_share: float = 0.1
+    """Of the odds of an unseen arrival, with the household away or in bed: lamps run on timers."""
     lamp_after_motion_h: float = 0.75
     """A lamp may be left on, so it counts for this long after the last motion."""
 
@@ -74,6 +76,10 @@ class Parameters:
     """A faster decay says that the source has gone, in units of this many empty rooms' sources."""
     breathing_gain: float = 2.7
     """The log likelihood ratio for each e-fold of source above what only people give."""
+    breath_over_empty: float = 6.0
+    """To be beyond doubt, a noisy sensor's source must be this many times an empty room's."""
+    sealed_air_changes: float = 0.05
+    """The slowest that any empty room clears."""
     shortest_co2_lag_h: Annotated[float, Fitted(0.012, 0.05)] = 0.025
     noise_for_an_hour: Annotated[float, Fitted(50, 200)] = 100.0
     """Smoothing grows with the sensor's noise, to an hour at this noise in ppm x sqrt(h)."""
@@ -97,11 +103,15 @@ class Parameters:
     gone_after_leaving: Annotated[float, Fitted(0.35, 0.75)] = 0.55
     gone_after_arriving: Annotated[float, Fitted(0.1, 0.45)] = 0.25
     """After a door, the chance that nobody is in: if someone was in before, and if nobody was."""
+    still_after_door: float = 0.03
+    """Someone may have stayed behind, and be keeping still."""
     asleep_after_door: Annotated[float, Fitted(0.05, 0.2)] = 0.1
     past_shut_door: Annotated[float, Fitted(0.03, 0.14)] = 0.07
     """Doors lose events and there are other ways out, so a shut one leaves this much traffic."""
     night_leaving_share: Annotated[float, Fitted(0.07, 0.3)] = 0.15
     doze_rate: Annotated[float, Fitted(1, 4)] = 2.0
+    doze_rate_by_day: float = 0.03
+    """People take naps, and work nights."""
     wake_rate_by_day: Annotated[float, Fitted(0.5, 2)] = 1.0
     wake_rate_at_night: Annotated[float, Fitted(0.04, 0.16)] = 0.08
     empty_bed_rate: Annotated[float, Fitted(1, 4)] = 2.0

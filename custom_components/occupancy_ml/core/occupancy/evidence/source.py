@@ -77,6 +77,11 @@ class NumericSource(Persistent):
             self.physical_ratio = self.model.log_ratio()
         return True
 
+    def _after_restore(self) -> None:
+        # Version 0.1.0 kept no ratio, and a reading that holds still would not renew it.
+        if self.model and self.model.last is not None and not self.physical_ratio:
+            self.physical_ratio = self.model.log_ratio()
+
     def signal(self) -> float:
         """Return the reading as the network takes it, or NaN if there is none."""
         return nan if self.reading is None else float(self.convert(self.reading))

@@ -79,7 +79,7 @@ class StayFilter(Persistent):
             parameters, was_empty = self._parameters, self.stay.empty
             gone = was_empty * parameters.gone_after_arriving
             gone += (1 - was_empty) * parameters.gone_after_leaving
-            self.stay.blend(1, gone, 0, self._asleep_after_door())
+            self.stay.blend(1, gone, parameters.still_after_door, self._asleep_after_door())
         tracker.door_at = tracker.last_event_at = now
 
     def observe(self, sensor: OnOffSensor, value: float | None, now: float) -> None:
@@ -195,11 +195,12 @@ class StayFilter(Persistent):
         parameters, night, bedtime = self._parameters, context.night, context.bedtime
         leave = prior.leave_rate * (1 - bedtime * (1 - parameters.night_leaving_share))
         events, away = self.events_per_h, parameters.away_rate * context.away
+        doze = parameters.doze_rate_by_day + bedtime * parameters.doze_rate
         rates = Rates(
             leave=leave * self._traffic(),
             settle=prior.settle_rate,
             stir=1 / prior.still_h,
-            doze=prior.sleeps * (not context.away) * bedtime * parameters.doze_rate,
+            doze=prior.sleeps * (not context.away) * doze,
             wake=night * parameters.wake_rate_at_night + (1 - night) * parameters.wake_rate_by_day,
             events=events,
             # Breath offsets the silence of a motion sensor, and does no more than that.

@@ -12,8 +12,8 @@ from ..room_belief import OnOffEvent
 from ..stats import HOUR_S, Mean
 from .sensor import FULL_RATE, ON_OFF_KINDS, OnOffSensor
 
-# Someone on their way out trips sensors for this long after the door.
-EXIT_S = 20.0
+# Someone on their way out trips sensors for this long after the door: of a room, and of a home.
+ROOM_EXIT_S, HOME_EXIT_S = 10.0, 60.0
 # To learn one sensor's false alarms, a home is taken to be empty once the others would have fired
 # this many times: since the door or, with no door, in this long by day.
 MISSED_EVENTS = 4.0
@@ -75,7 +75,7 @@ class BinarySensorTracker(Persistent):
     @property
     def exit_ends_at(self) -> float:
         """When whoever last used a door would have stopped tripping sensors on their way out."""
-        return self.door_at + EXIT_S
+        return self.door_at + (HOME_EXIT_S if self._is_home else ROOM_EXIT_S)
 
     @property
     def left_by_door(self) -> bool:

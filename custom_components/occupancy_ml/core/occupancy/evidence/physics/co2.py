@@ -92,7 +92,19 @@ class MassBalance(SensorModel):
     @property
     def is_breath(self) -> bool:
         """Whether the source is beyond doubt a person's."""
-        return self.source_ppm_h > self._prior.breathing_ppm_h
+        noise_ppm_h = self._parameters.breath_over_empty * self._source.empty.value
+        least_ppm_h = max(self._prior.breathing_ppm_h, noise_ppm_h)
+        return min(self.source_ppm_h, 2 * self.sustained_ppm_h) > least_ppm_h
+
+    @property
+    def is_kept_up(self) -> bool:
+        """Whether stale air stays so, which even a sealed room's does only with people in it."""
+        excess_ppm = self.calm.level - (self.fresh_ppm or 0)
+        return (
+            self.stale_air
+            and self.sustained_ppm_h > self._prior.breathing_ppm_h
+            and self.calm.per_hour > -self._parameters.sealed_air_changes * excess_ppm
+        )
 
     @property
     def stale_air(self) -> bool:

@@ -6,6 +6,7 @@ from ....config import ZoneConfig
 from ....inputs import Inputs
 from ....stored import Stored
 from ...parameters import Parameters
+from ...stats import follow
 from .base import SensorModel
 
 
@@ -36,5 +37,6 @@ class Lamps(SensorModel):
             self.lamps_lx += change_lx
             self.change_lx = 0.0
         else:
-            self.change_lx = abs(change_lx)
+            # A mean, since a sensor that smooths its readings shows a lamp in several steps.
+            self.change_lx = follow(self.change_lx, abs(change_lx), hours, parameters.level_lag_h)
         self.levels["lamps"].level = self.lamps_lx = max(min(self.lamps_lx, value), 0.0)
