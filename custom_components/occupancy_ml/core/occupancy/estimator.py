@@ -22,6 +22,7 @@ from .context import Context, HouseholdState
 from .corrections import Corrections, ManualOverride
 from .evidence.fusion import EvidenceFusion
 from .headcount import CountQuantiles
+from .holds import SafetyHolds
 from .on_off.sensor import ON_OFF_KINDS
 from .on_off.stay_filter import StayFilter
 from .on_off.tracker import BinarySensorTracker
@@ -54,7 +55,6 @@ class Estimator(Persistent):
 
     def __init__(self, config: ZoneConfig, inputs: Inputs, parameters: Parameters = FITTED) -> None:
         self._parameters = parameters
-        self._is_dwelling = config.is_dwelling
         self._is_home = config.kind is ZoneKind.HOME
         self.context = Context(config, inputs)
         self.fusion = EvidenceFusion(config, inputs, parameters)
@@ -64,6 +64,15 @@ class Estimator(Persistent):
             config, inputs, self.tracker, self.stay_filter.stay, self.context
         )
         self._blindness = Blindness(config, inputs, self.fusion, self.context)
+        self._holds = SafetyHolds(
+            config,
+            self.context,
+            self.fusion,
+            self.tracker,
+            self.stay_filter,
+            self._sightings,
+            self._blindness,
+        )
         self.usual_hours = UsualHours(config)
         self.learned_h = 0.0
         self.counter_log_factor = Mean(0, COUNTER_GUESS_H, COUNTER_MEMORY_H)
@@ -153,7 +162,9 @@ class Estimator(Persistent):
 
     def people_seen_at(self, now: float) -> float:
         """Return when a sensor last showed someone beyond doubt, whatever was inferred."""
-        sure = self._is_air_kept_up() or self._sightings.counted or self.context.phone_home
+        # A slow decay can pass for breath, and would condemn a motion sensor overnight.
+        is_breathed = self.context.breathing and self.fusion.is_air_kept_up
+        sure = is_breathed or self._sightings.counted or self.context.phone_home
         return now if sure else self.tracker.last_event_at
 
     def correct(self, override: ManualOverride, period: Period | None) -> None:
@@ -166,7 +177,7 @@ class Estimator(Persistent):
 
     def estimate(self, now: float) -> Estimate:
         """Return the present estimate."""
-        estimate = UNKNOWN
+        estimate, holds = UNKNOWN, self._holds
         if self._usable():
             inferred = self._infer()
             raw_estimate = self._raw_estimate(inferred)
@@ -178,8 +189,10 @@ class Estimator(Persistent):
                 inferred = self._advised(inferred, self.advice)
                 people = self.advice.weigh_people(people)
             belief = self._sightings.over(inferred, now)
-            sleeper = self._may_sleep(now)
-            keep_warm = sleeper or self.tracker.lingering(now) or self._may_be_hidden()
+            if holds.may_still_breathe():
+                self.policy.prolong_use(now)
+            sleeper = holds.may_sleep(now)
+            keep_warm = sleeper or self.tracker.lingering(now) or holds.may_be_hidden()
             estimate = self.policy.decide(
                 now,
                 belief,
@@ -187,8 +200,8 @@ class Estimator(Persistent):
                 Reason.ASLEEP if sleeper else self._absence(belief),
                 keep_warm=keep_warm,
             )
-            estimate = self._blindness.apply(estimate, has_switches=self._has_on_off_sensors())
-            if estimate.in_use and not estimate.occupied and (keep_warm or self._may_miss_one()):
+            estimate = self._blindness.apply(estimate, has_switches=self.stay_filter.has_sensors)
+            if estimate.in_use and not estimate.occupied and (keep_warm or holds.may_miss_one()):
                 estimate = replace(estimate, may_hide_someone=True)
             if not self.policy.occupied:
                 self.stay_ended_by = None
@@ -206,16 +219,10 @@ class Estimator(Persistent):
         last_event_at = self.tracker.last_event_at
         return apply_override(self._uncorrected, override, now, last_event_at, self.context)
 
-    def _has_on_off_sensors(self) -> bool:
-        return self.stay_filter.events_per_h > 1
-
-    def _is_air_kept_up(self) -> bool:
-        return any(sensor.is_kept_up for sensor in self.fusion.co2_sensors)
-
     def _usable(self) -> bool:
         return (
             bool(self.fusion.reporting)
-            or self._has_on_off_sensors()
+            or self.stay_filter.has_sensors
             or self._sightings.counted is not None
             or self.context.phone_home
             or (self._is_home and self.context.phones_away)
@@ -237,9 +244,9 @@ class Estimator(Persistent):
     def _infer(self) -> Belief:
         context, fusion, stay = self.context, self.fusion, self.stay_filter.stay
         parameters, log_ratio, prior = self._parameters, fusion.log_ratio, fusion.prior
-        if (events_per_h := self.stay_filter.events_per_h) > 1:
+        if self.stay_filter.has_sensors:
             prior = prior if context.breathing else min(prior, parameters.watched_prior)
-            prior -= parameters.unseen_h * events_per_h
+            prior -= parameters.unseen_h * self.stay_filter.events_per_h
         unseen_odds = exp(prior + log_ratio)
         if context.tracked and not fusion.reporting:  # the house has counted such arrivals
             unseen_odds = 0.0
@@ -266,32 +273,3 @@ class Estimator(Persistent):
         if self.context.away:
             return Reason.HOUSEHOLD_AWAY
         return Reason.LEFT if self.tracker.left_by_door else Reason.QUIET
-
-    def _may_sleep(self, now: float) -> bool:
-        """Return whether someone who was about this evening could be asleep here, unsensed."""
-        tracker = self.tracker
-        return (
-            self.context.may_have_slept(tracker.last_active_at, now)
-            and not (self.context.away or (self._is_home and tracker.left_by_door))
-            and self.context.stale_air is None
-            and self._sightings.counted is None
-            and not (tracker.working(Quantity.PRESENCE) and tracker.sleep_cover.value > 0.5)
-        )
-
-    def _may_miss_one(self) -> bool:
-        """Return whether one person who stayed behind would leave no mark on what is sensed."""
-        if self.context.away or self._sightings.counted is not None:
-            return False
-        if self.tracker.is_masked or self._blindness.has_lost_main_sensors:
-            return True
-        return not self._has_on_off_sensors() and self._blindness.has_only_diluted_air
-
-    def _may_be_hidden(self) -> bool:
-        """Return whether the sensors could not show someone who may well be here."""
-        if self.context.away:
-            return False
-        if self._is_air_kept_up() and self._sightings.counted is None:
-            return True
-        if self.context.stale_air and self._is_dwelling and not self.stay_filter.events_per_h:
-            return any(sensor.may_hide_someone for sensor in self.fusion.co2_sensors)
-        return self.context.usual > 0.5 and self._blindness.has_lost_main_sensors

@@ -71,7 +71,7 @@ class Parameters:
 
     # The CO2 balance.
     least_air_changes: Annotated[float, Fitted(0.3, 0.7)] = 0.5
-    """Presence assumes little air, so that a slow decay is not taken for a person."""
+    """Presence assumes this, or less if less was learned, so that a slow decay is no person."""
     deficit_noises: Annotated[float, Fitted(2, 8)] = 4.0
     """A faster decay says that the source has gone, in units of this many empty rooms' sources."""
     breathing_gain: float = 2.7

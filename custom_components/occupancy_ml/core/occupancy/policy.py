@@ -189,6 +189,11 @@ class OutputPolicy(Persistent):
             return Reason.SEEN_ELSEWHERE, self.seen_in
         return absence, None
 
+    def prolong_use(self, now: float) -> None:
+        """Begin the hold of a zone in use anew, unless the user has set its length."""
+        if self.in_use and self._hold_s is None:
+            self.used_at = now
+
     def end_stay(self) -> None:
         """Forget the present stay and its hold, so that the next visit is judged by itself."""
         self.occupied = self.is_staying = self.in_use = False

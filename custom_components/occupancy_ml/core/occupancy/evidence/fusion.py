@@ -65,6 +65,11 @@ class EvidenceFusion(Persistent):
         self._alike = Counter[Sense]()
         self.prior = self.log_ratio = self.log_count = 0.0
 
+    @property
+    def is_air_kept_up(self) -> bool:
+        """Whether any CO2 sensor's reading is raised, and not falling."""
+        return any(sensor.is_kept_up for sensor in self.co2_sensors)
+
     def step(self, now: float, week_hour: float, context: Context, motion: float | None) -> bool:
         """Read the sources, and return whether the network has run on any of them.
 

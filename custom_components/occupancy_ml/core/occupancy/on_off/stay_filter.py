@@ -57,6 +57,11 @@ class StayFilter(Persistent):
         return min(self._tracker.summed_rate, MOST_EVENTS_PER_H)
 
     @property
+    def has_sensors(self) -> bool:
+        """Whether a moving person would trip a working sensor within the hour."""
+        return self.events_per_h > 1
+
+    @property
     def reason(self) -> Reason:
         """Why someone is thought to have stayed."""
         last = self._tracker.last_active

@@ -3,7 +3,7 @@
 source = dC/dt + air changes x (C - fresh air)        in ppm per hour
 """
 
-from math import hypot, log, log1p, sqrt
+from math import hypot, inf, log, log1p, sqrt
 from typing import Annotated, ClassVar
 
 from ....air.quality import OUTDOOR_CO2_PPM
@@ -98,13 +98,10 @@ class MassBalance(SensorModel):
 
     @property
     def is_kept_up(self) -> bool:
-        """Whether stale air stays so, which even a sealed room's does only with people in it."""
-        excess_ppm = self.calm.level - (self.fresh_ppm or 0)
-        return (
-            self.stale_air
-            and self.sustained_ppm_h > self._prior.breathing_ppm_h
-            and self.calm.per_hour > -self._parameters.sealed_air_changes * excess_ppm
-        )
+        """Whether the reading is raised and not falling, as it would even in a sealed room."""
+        excess_ppm = self.calm.level - (self.fresh_ppm or inf)
+        least_fall_ppm_h = self._parameters.sealed_air_changes * excess_ppm
+        return excess_ppm > FIRST_OFFSET_PPM and self.calm.per_hour > -least_fall_ppm_h
 
     @property
     def stale_air(self) -> bool:
@@ -151,7 +148,8 @@ class MassBalance(SensorModel):
         rate, excess_ppm = self.quick.per_hour, self.quick.level - fresh_ppm
         # With the size unknown, a measured airflow may come to absurdly many air changes.
         vented = min(metered, parameters.open_damper_air_changes) * max(excess_ppm, 0)
-        self.source_ppm_h = rate + parameters.least_air_changes * excess_ppm + vented
+        least = min(parameters.least_air_changes, self.air_changes.value)
+        self.source_ppm_h = rate + least * excess_ppm + vented
         self._source.level = level = max(self.source_ppm_h, 0.0)
         self.sustained_ppm_h = follow(self.sustained_ppm_h, level, hours, SUSTAINED_LAG_H)
         likeliest = parameters.learned_air_share * self.air_changes.value + in_use + metered
