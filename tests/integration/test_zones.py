@@ -21,6 +21,7 @@ from tests.integration.rig import CO2, PIR
 
 OCCUPANCY = "binary_sensor.study_occupancy"
 IN_USE = "binary_sensor.study_in_use"
+REASON = "sensor.study_reason"
 STORE = "occupancy_ml.zone.study"
 
 
@@ -38,8 +39,8 @@ async def test_motion_shows_at_once_and_clears_later(rig):
     assert (rig.state(OCCUPANCY), rig.state(IN_USE)) == ("on", "off")
     await rig.wait(minutes=8)
     assert (rig.state(OCCUPANCY), rig.state(IN_USE)) == ("on", "on")
-    assert rig.state("sensor.study_reason") == "motion"
-    assert rig.state("sensor.study_reason", "sensor") == "Desk PIR"
+    assert rig.state(REASON) == "motion"
+    assert rig.state(REASON, "sensor") == "Desk PIR"
     people = "sensor.study_people"
     assert 0 <= rig.state(people, "low") <= int(rig.state(people)) <= rig.state(people, "high")
 
@@ -66,6 +67,15 @@ async def test_an_unusable_reading_makes_the_zone_unknown_and_not_empty(rig, sta
     assert (rig.state(OCCUPANCY), rig.state(IN_USE)) == ("unknown", "unknown")
     assert rig.state("sensor.study_people") == "unknown"
     assert "ERROR" not in caplog.text
+
+
+async def test_an_unknown_zone_says_at_once_whether_its_sensor_is_down_or_blind(rig):
+    await rig.set("sensor.meter", 130)
+    await rig.start(rig.zone(kind="home", sensors={"sensor.meter": "power_w"}))
+    assert (rig.state(OCCUPANCY), rig.state(REASON)) == ("unknown", "blind")
+    for state, reason in (("unavailable", "no_data"), (130, "blind")):
+        await rig.set("sensor.meter", state)
+        assert (rig.state(OCCUPANCY), rig.state(REASON)) == ("unknown", reason)
 
 
 @pytest.mark.parametrize(

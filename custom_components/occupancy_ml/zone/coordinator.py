@@ -34,7 +34,7 @@ from .recording.recorder import ZoneRecorder
 from .state import ZoneState
 
 # A reason is shown until it has not been the main one for this long. One that went to and fro
-# between a motion sensor and a radar would fill the recorder.
+# between a motion sensor and a radar would fill the recorder. Why a zone is unknown shows at once.
 REASON_HOLD_S = 300
 EXPLAIN_EVERY_S = 300
 # With no news, listeners are notified at every other tick, since only their timers have moved.
@@ -292,7 +292,11 @@ class ZoneCoordinator:
             self._files.async_note_use(in_use=bool(estimate.in_use))
         if before.reason is self.reason:
             self._reason_at = now
-        if estimate.occupied != before.occupied or abs(now - self._reason_at) >= REASON_HOLD_S:
+        if (
+            estimate.occupied != before.occupied
+            or (estimate.occupied is None and estimate.reason is not self.reason)
+            or abs(now - self._reason_at) >= REASON_HOLD_S
+        ):
             self._update_reason(now)
         return (
             (estimate is not before and estimate != before)
