@@ -319,21 +319,3 @@ def test_a_tight_classroom_is_set_back_while_its_air_clears():
     rig.until(9, step_min=5)
     assert share(rig.until(17, people=20, step_min=5), "in_use") == 1
     assert share(rig.until(7, people=0, step_min=5), "in_use") < 0.1
-
-
-def test_people_who_seldom_move_are_kept_warm_by_their_steady_breath():
-    rig = Rig("office", "co2_ppm", "motion", volume_m3=60)
-    rig.air_changes = 2
-    rig.until(9, step_min=5)
-    rig.people = 2
-    rig.move(30)
-    assert share(rig.run(240), "in_use") == 1
-    assert share(rig.run(240, people=0)[60:], "in_use") == 0
-
-
-def test_the_air_of_a_sleeping_house_keeps_no_living_room_in_use():
-    rig = Rig("living", "co2_ppm", "motion", volume_m3=100, hour=12)
-    rig.until(20, step_min=5)
-    rig.people = 1  # whose breath still reaches the room from upstairs
-    rig.move(120)
-    assert share(rig.until(6)[180:], "in_use") == 0

@@ -26,7 +26,7 @@ from .holds import SafetyHolds
 from .on_off.sensor import ON_OFF_KINDS
 from .on_off.stay_filter import StayFilter
 from .on_off.tracker import BinarySensorTracker
-from .override import apply_override
+from .override import NOBODY, apply_override
 from .parameters import FITTED, Parameters
 from .policy import Belief, OutputPolicy
 from .sightings import Sightings
@@ -189,7 +189,7 @@ class Estimator(Persistent):
                 inferred = self._advised(inferred, self.advice)
                 people = self.advice.weigh_people(people)
             belief = self._sightings.over(inferred, now)
-            if holds.may_still_breathe():
+            if breath := holds.may_still_breathe(now) and not self._is_called_empty(now):
                 self.policy.prolong_use(now)
             sleeper = holds.may_sleep(now)
             keep_warm = sleeper or self.tracker.lingering(now) or holds.may_be_hidden()
@@ -201,7 +201,8 @@ class Estimator(Persistent):
                 keep_warm=keep_warm,
             )
             estimate = self._blindness.apply(estimate, has_switches=self.stay_filter.has_sensors)
-            if estimate.in_use and not estimate.occupied and (keep_warm or holds.may_miss_one()):
+            is_held = estimate.in_use and not estimate.occupied
+            if is_held and (keep_warm or breath or holds.may_miss_one()):
                 estimate = replace(estimate, may_hide_someone=True)
             if not self.policy.occupied:
                 self.stay_ended_by = None
@@ -218,6 +219,9 @@ class Estimator(Persistent):
             return replace(self._uncorrected, in_use=True) if is_staying else self._uncorrected
         last_event_at = self.tracker.last_event_at
         return apply_override(self._uncorrected, override, now, last_event_at, self.context)
+
+    def _is_called_empty(self, now: float) -> bool:
+        return self.estimate_under(self.corrections.latest, now) is NOBODY
 
     def _usable(self) -> bool:
         return (

@@ -10,6 +10,11 @@ from .evidence.fusion import EvidenceFusion
 from .on_off.stay_filter import StayFilter
 from .on_off.tracker import BinarySensorTracker
 from .sightings import Sightings
+from .stats import HOUR_S
+
+# Air that is slow to clear may only mean that the fans have stopped, so it holds for this long
+# after the last movement.
+STILL_AFTER_CROWD_S = 2 * HOUR_S
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,16 +38,17 @@ class SafetyHolds:
         tracker = self.tracker
         return (
             self.context.may_have_slept(tracker.last_active_at, now)
-            and not (self.context.away or (self._is_home and tracker.left_by_door))
+            and not (self.context.away or (self._is_home and tracker.left_at_once))
             and self.context.stale_air is None
             and self.sightings.counted is None
             and not (tracker.working(Quantity.PRESENCE) and tracker.sleep_cover.value > 0.5)
         )
 
-    def may_still_breathe(self) -> bool:
+    def may_still_breathe(self, now: float) -> bool:
         """Return whether CO2 shows that someone has stayed on, whom nothing else would show."""
+        has_moved = now - self.tracker.last_active_at < STILL_AFTER_CROWD_S
         return (
-            self.fusion.is_air_kept_up
+            (self.fusion.is_air_kept_up or (has_moved and self.fusion.is_air_slow_to_clear))
             and (self._is_home or not self.config.is_dwelling)  # a home's rooms share their air
             and not (self.context.away or self.tracker.working(Quantity.PRESENCE))
             and self.sightings.counted is None

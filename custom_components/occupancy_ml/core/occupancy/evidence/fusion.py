@@ -70,6 +70,11 @@ class EvidenceFusion(Persistent):
         """Whether any CO2 sensor's reading is raised, and not falling."""
         return any(sensor.is_kept_up for sensor in self.co2_sensors)
 
+    @property
+    def is_air_slow_to_clear(self) -> bool:
+        """Whether any CO2 sensor's reading is raised, and falls less than in an empty room."""
+        return any(sensor.is_slow_to_clear for sensor in self.co2_sensors)
+
     def step(self, now: float, week_hour: float, context: Context, motion: float | None) -> bool:
         """Read the sources, and return whether the network has run on any of them.
 

@@ -83,6 +83,11 @@ class BinarySensorTracker(Persistent):
         return self.door_at > NEVER and self.last_active_at <= self.exit_ends_at
 
     @property
+    def left_at_once(self) -> bool:
+        """The same with no allowance for a late event, which may be of someone who locked up."""
+        return self.door_at > NEVER and self.last_active_at <= self.door_at + ROOM_EXIT_S
+
+    @property
     def is_shut_in(self) -> bool:
         """Whether something has stirred since the doors were shut."""
         return self.doors_shut and self.door_at > NEVER and not self.left_by_door

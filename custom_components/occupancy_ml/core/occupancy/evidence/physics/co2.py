@@ -99,9 +99,17 @@ class MassBalance(SensorModel):
     @property
     def is_kept_up(self) -> bool:
         """Whether the reading is raised and not falling, as it would even in a sealed room."""
-        excess_ppm = self.calm.level - (self.fresh_ppm or inf)
-        least_fall_ppm_h = self._parameters.sealed_air_changes * excess_ppm
-        return excess_ppm > FIRST_OFFSET_PPM and self.calm.per_hour > -least_fall_ppm_h
+        least_fall_ppm_h = self._parameters.sealed_air_changes * self._excess_ppm
+        return self._excess_ppm > FIRST_OFFSET_PPM and self.calm.per_hour > -least_fall_ppm_h
+
+    @property
+    def is_slow_to_clear(self) -> bool:
+        """Whether the reading is raised and has a source, as when only some of a group leave."""
+        return self._excess_ppm > FIRST_OFFSET_PPM and self.sustained_ppm_h > FAINT_PPM_H
+
+    @property
+    def _excess_ppm(self) -> float:
+        return self.calm.level - (self.fresh_ppm or inf)
 
     @property
     def stale_air(self) -> bool:
