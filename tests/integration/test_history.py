@@ -123,3 +123,25 @@ async def test_a_fast_sensors_history_is_read_in_small_parts_and_none_is_lost(re
         parts = [[v for record in part for v in record.readings.values()] async for part in past]
     assert max(map(len, parts)) <= 21
     assert [value for part in parts for value in part] == list(range(401, 501))
+
+
+@pytest.mark.parametrize("persistent_database", [True])
+@pytest.mark.parametrize("recorder_config", [{"commit_interval": 86_400}])
+async def test_a_backfill_reads_states_that_the_recorder_has_yet_to_write(recorder_mock, rig):
+    await rig.set(PIR, "off")
+    rig.freezer.tick(600)
+    read, moved_at, played = History.async_read, dt_util.now().timestamp() + 60, []
+
+    async def read_slowly(self, start, end):
+        async for records in read(self, start, end):
+            played.extend(records)
+            yield records
+        if end < moved_at:
+            rig.freezer.tick(60)
+            await rig.set(PIR, "on")
+            rig.freezer.tick(60)
+
+    with patch.object(History, "async_read", read_slowly):
+        await rig.start(rig.zone())
+        await finish_learning(rig)
+    assert moved_at in [record.time for record in played if 1 in record.readings.values()]

@@ -205,6 +205,7 @@ async def async_learn_from_history(
     past = History(hass, settings, settings.entities, coarse_until=time() - FINE_HISTORY_S)
     start = max(oldest, time() - BACKFILL_S)
     while (now := time()) - start > CAUGHT_UP_S:
+        await get_instance(hass).async_block_till_done()  # the latest states may still be queued
         async for records in past.async_read(start, now):
             await hass.async_add_executor_job(play, records)
         start = now
