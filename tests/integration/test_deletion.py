@@ -1,8 +1,11 @@
 """What goes with a zone or the integration, and what stays."""
 
+import asyncio
+import time
 from unittest.mock import patch
 
 import pytest
+from atomicwrites import AtomicWriter
 from homeassistant.components.frontend import async_panel_exists
 from homeassistant.components.recorder.statistics import (
     async_add_external_statistics,
@@ -113,6 +116,27 @@ async def test_the_deleted_integration_leaves_only_clips(home, tmp_path):
     await home.wait(minutes=120, step_s=1800)  # no save that was due brings a file back
     assert await statistics(home) == OTHERS
     assert files(tmp_path) == [clips.name]
+
+
+@pytest.mark.parametrize("slow_step", ["get_fileobject", "commit"])
+async def test_a_slow_write_brings_no_deleted_file_back(home, tmp_path, slow_step):
+    hass, is_writing, step = home.hass, asyncio.Event(), getattr(AtomicWriter, slow_step)
+
+    def slowly(writer, *args, **kwargs):
+        hass.loop.call_soon_threadsafe(is_writing.set)
+        time.sleep(0.5)
+        return step(writer, *args, **kwargs)
+
+    control = home.entry.runtime_data.control
+    with patch.object(AtomicWriter, slow_step, slowly):
+        for _ in range(2):  # the second waits for the first
+            control.async_save_soon(control.zones["study"])
+        await is_writing.wait()
+        hass.config_entries.async_remove_subentry(home.entry, "study")
+        await hass.async_block_till_done()
+    assert "cannot_save" not in home.notices()
+    await home.wait(minutes=2)
+    assert files(tmp_path, "study") == []
 
 
 async def test_what_is_owed_to_devices_and_a_peripherals_file_outlast_the_building(home, tmp_path):

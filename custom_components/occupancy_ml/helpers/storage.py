@@ -7,6 +7,7 @@ from datetime import timedelta
 from pathlib import Path
 from random import uniform
 from typing import Any
+from weakref import WeakValueDictionary
 
 from homeassistant.const import EVENT_HOMEASSISTANT_FINAL_WRITE
 from homeassistant.core import HomeAssistant, callback
@@ -40,6 +41,16 @@ def _compact(state: State) -> json_fragment:
     return json_fragment(json_bytes(state))
 
 
+@singleton(f"{DOMAIN}_file_locks")
+def _file_locks(_hass: HomeAssistant) -> WeakValueDictionary[str, asyncio.Lock]:
+    return WeakValueDictionary()
+
+
+def _file_lock(hass: HomeAssistant, name: str) -> asyncio.Lock:
+    """Return what keeps a file's deletion from overtaking a write, which would bring it back."""
+    return _file_locks(hass).setdefault(name, asyncio.Lock())
+
+
 class _Store(Store[Any]):
     """A store that knows whether it was written. Home Assistant's only logs a failure."""
 
@@ -48,6 +59,7 @@ class _Store(Store[Any]):
         self.latest: Callable[[], State] = dict
         """What the file should hold."""
         self.is_due = False
+        self._name = name
         self._writes_begun = self._last_good_write = 0
 
     async def async_write(self, state: State) -> bool:
@@ -67,7 +79,8 @@ class _Store(Store[Any]):
     async def _async_write_data(self, data: dict[str, Any]) -> None:
         self._writes_begun, self.is_due = self._writes_begun + 1, False
         try:
-            await super()._async_write_data(data)
+            async with _file_lock(self.hass, self._name):
+                await super()._async_write_data(data)
         except WriteError as error:
             _unsaved_stores(self.hass).async_add(self, str(error))
             raise
@@ -75,8 +88,8 @@ class _Store(Store[Any]):
         _unsaved_stores(self.hass).async_discard(self)
 
     async def async_remove(self) -> None:
-        """Delete the file, and drop any write that is due."""
-        self.is_due = False
+        """Delete the file, and drop any write that is due or waits its turn."""
+        self.is_due, self._data = False, None
         _unsaved_stores(self.hass).async_discard(self)
         await super().async_remove()
 
@@ -202,9 +215,11 @@ class StateFile:
 
 async def async_remove_state(hass: HomeAssistant, name: str) -> None:
     """Delete a file that is not in use, with its spare and any copies that were kept aside."""
-    for store in (_store(hass, f"{name}.{_SPARE}"), _store(hass, name)):
-        await asyncio.gather(store.async_remove(), _aside(store).async_remove())
-        await hass.async_add_executor_job(_remove_leftovers, Path(store.path))
+    for each in (f"{name}.{_SPARE}", name):
+        async with _file_lock(hass, each):
+            store = _store(hass, each)
+            await asyncio.gather(store.async_remove(), _aside(store).async_remove())
+            await hass.async_add_executor_job(_remove_leftovers, Path(store.path))
         ir.async_delete_issue(hass, DOMAIN, _aside(store).key)
 
 
