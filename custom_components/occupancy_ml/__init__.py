@@ -4,6 +4,7 @@ from homeassistant.config_entries import ConfigEntry
 from homeassistant.const import CONF_TYPE, Platform
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import config_validation as cv
+from homeassistant.helpers.translation import async_load_integrations
 from homeassistant.helpers.typing import ConfigType
 from homeassistant.setup import async_when_setup
 
@@ -43,6 +44,8 @@ CONFIG_SCHEMA = cv.config_entry_only_config_schema(DOMAIN)
 
 async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
     """Register the actions, and load any device settings that are still to be restored."""
+    # Home Assistant waits for the translations only after this, and what starts here needs them.
+    await async_load_integrations(hass, {DOMAIN})
     hass.data[DEVICES] = devices = Devices(hass)
     await devices.async_load()
     await async_start_use_log(hass)

@@ -1,7 +1,7 @@
 """What the card and the building view are told."""
 
 from contextlib import nullcontext
-from time import time
+from time import sleep, time
 
 import pytest
 from homeassistant.auth.const import GROUP_ID_READ_ONLY, GROUP_ID_USER
@@ -9,6 +9,7 @@ from homeassistant.components.frontend import DATA_EXTRA_MODULE_URL, DATA_PANELS
 from homeassistant.config_entries import ConfigSubentry
 from homeassistant.core import Context
 from homeassistant.exceptions import Unauthorized
+from homeassistant.helpers import translation
 
 from custom_components.occupancy_ml.core.control import Mode
 from custom_components.occupancy_ml.frontend import BUNDLE
@@ -20,6 +21,24 @@ async def test_the_bundle_is_served_and_the_panel_is_in_the_sidebar(site):
     [url] = site.hass.data[DATA_EXTRA_MODULE_URL].urls
     assert await (await site.get(url)).read() == BUNDLE.read_bytes()
     assert not site.hass.data[DATA_PANELS]["occupancy-ml"].require_admin
+
+
+@pytest.fixture
+def slow_translations(disable_translations_once, monkeypatch):
+    """Read the integration's translations anew, from a slow disk."""
+    read = translation.load_json
+
+    def read_slowly(path):
+        if "occupancy_ml" in path.parts:
+            sleep(1)
+        return read(path)
+
+    monkeypatch.setattr(translation, "load_json", read_slowly)
+
+
+async def test_set_up_waits_for_translations_that_load_slowly(slow_translations, site, caplog):
+    assert site.hass.data[DATA_PANELS]["occupancy-ml"].sidebar_title == "Occupancy"
+    assert not [record for record in caplog.get_records("setup") if record.exc_info]
 
 
 async def test_a_subscription_sends_changes_through_a_reload_and_a_deletion(site):
