@@ -152,6 +152,24 @@ async def test_a_client_that_is_gone_gives_up_its_place(site, monkeypatch):
     await eventually(lambda: refusal(bms.subscribe("analog-value,1")), None)
 
 
+async def test_a_request_during_a_slow_start_is_answered_when_it_is_repeated(site, monkeypatch):
+    saving, saved, save = asyncio.Event(), asyncio.Event(), memory.BacnetState.async_save
+
+    async def save_slowly(state):
+        saving.set()
+        await saved.wait()
+        return await save(state)
+
+    monkeypatch.setattr(memory.BacnetState, "async_save", save_slowly)
+    await site.open(status="starting")
+    await saving.wait()
+    bms = await site.bms(apduTimeout=500, numberOfApduRetries=10)
+    read = asyncio.create_task(refusal(bms.read(DEVICE, "object-name")))
+    await asyncio.sleep(0.2)
+    saved.set()
+    assert await read is None
+
+
 async def test_nothing_can_be_written_by_default(site):
     await site.open()
     bms = await site.bms()

@@ -9,6 +9,7 @@ from bacpypes3.apdu import (
     AbortReason,
     ComplexAckPDU,
     ConfirmedRequestPDU,
+    ReadPropertyRequest,
     RejectPDU,
     RejectReason,
 )
@@ -73,7 +74,10 @@ class Transactions(ApplicationServiceAccessPoint):  # type: ignore[misc]
         if head[0] & _SEGMENTED:
             refusal = AbortPDU(True, invoke_id, AbortReason.segmentationNotSupported)
         elif head[3] not in self._services:
-            refusal = RejectPDU(invoke_id, RejectReason.unrecognizedService)
+            # Every device serves reads, so without them ours is still starting. A client takes a
+            # reject as final, but repeats a request that got no answer.
+            if ReadPropertyRequest.service_choice in self._services:
+                refusal = RejectPDU(invoke_id, RejectReason.unrecognizedService)
         elif not await self._serve(pdu):
             refusal = RejectPDU(invoke_id, RejectReason.invalidTag)
         if refusal is not None:
