@@ -1,9 +1,11 @@
 """Setting up, as the UI does it."""
 
+import asyncio
 import json
 from datetime import time
 
 import pytest
+from homeassistant.components import mqtt
 from homeassistant.helpers import area_registry as ar, device_registry as dr, entity_registry as er
 from homeassistant.util import dt as dt_util
 from homeassistant.util.unit_system import US_CUSTOMARY_SYSTEM
@@ -72,7 +74,18 @@ class Dialog:
     async def fill(self, **answers):
         await self.open()
         await self.answer({})
-        return await self.answer(STUDY | answers)
+        step = await self.answer(STUDY | answers)
+        if step["type"] == "progress" and "mqtt" in answers:
+            await self.subscribed(answers["mqtt"]["topic"])
+        return step
+
+    async def subscribed(self, topic):
+        """Wait for the broker to have a subscription, which queues behind those of discovery."""
+        done = asyncio.Event()
+        stop = mqtt.async_on_subscribe_done(self.rig.hass, topic, 0, done.set)
+        await self.rig.wait(minutes=5 / 60, step_s=5)
+        await done.wait()
+        stop()
 
     async def hear(self, messages, wait_s=10):
         for topic, payload in messages.items():
